@@ -1,0 +1,18 @@
+cmake_minimum_required(VERSION 3.25)
+project(conescope VERSION 0.1.0 LANGUAGES C CXX
+        DESCRIPTION "Measures how one person's colour vision differs from the standard")
+
+option(CONESCOPE_TESTS "Build the tests and benchmarks" OFF)
+set(CONESCOPE_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize=")
+
+include(cmake/Toolchain.cmake)
+include(cmake/Dependencies.cmake)
+include(cmake/Targets.cmake)
+
+conescope_add_folders(proto core server client)
+include(cmake/Install.cmake OPTIONAL)
+
+if(CONESCOPE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,1 @@
+conescope_test(numerics LIBRARIES conescope::numerics)
