@@ -1,0 +1,80 @@
+#ifndef CONESCOPE_CORE_COLOR_BELIEF_H_
+#define CONESCOPE_CORE_COLOR_BELIEF_H_
+
+#include <Eigen/Core>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "core/color/experiment.h"
+#include "core/color/fundamentals.h"
+#include "core/inference/design.h"
+#include "core/numerics/batch.h"
+
+namespace conescope {
+
+// A posterior mean and SD, with the central 90 % interval.
+struct ParameterEstimate {
+  std::string name;
+  std::string unit;
+  double mean = 0;
+  double sd = 0;
+  double lower = 0;
+  double upper = 0;
+};
+
+// Pointwise posterior means and central 90 % bands, shaped as ConeFundamentals() returns them.
+struct FundamentalBands {
+  Eigen::MatrixX3d mean;
+  Eigen::MatrixX3d lower;
+  Eigen::MatrixX3d upper;
+};
+
+// What is believed of one participant after some trials: a weighted set of observers. It is a
+// copy, so it may be read on any thread while the run goes on. Every result is deterministic.
+class Belief {
+ public:
+  // `latents` are in the coordinates of experiment->model(); `weights` sum to 1.
+  Belief(std::shared_ptr<const Experiment> experiment, Batch latents, Eigen::ArrayXf weights);
+
+  const Experiment& experiment() const { return *experiment_; }
+
+  // In the order of kParameters.
+  std::vector<ParameterEstimate> Parameters() const;
+  // Those of `sensitivity` (a factor), `lapse_rate` and `wavelength_offset` that are estimated.
+  std::vector<ParameterEstimate> NuisanceParameters() const;
+
+  // At any wavelengths within the standard's tables. Takes a few milliseconds.
+  FundamentalBands Fundamentals(const Eigen::VectorXd& wavelengths_nm,
+                                SpectralUnits units = SpectralUnits::kEnergy) const;
+
+  // `count` equally weighted observers that stand for the posterior, in no particular order.
+  std::vector<Deviations> Draws(int count) const;
+
+  // The same observers' energy fundamentals at WavelengthGrid(), much faster than by
+  // ConeFundamentals().
+  std::vector<Eigen::MatrixX3d> DrawFundamentals(int count) const;
+
+  // The same observers' chances of telling `pair` apart on the study's own display, with their
+  // sensitivities, lapses and errors of calibration.
+  Eigen::ArrayXd DrawProbabilitiesCorrect(int count, const StimulusPair& pair) const;
+
+  // Eq. 9 on the fundamentals at 400, 410, ... 700 nm, against a known truth: the error is
+  // sqrt(distance^2 + spread^2).
+  struct Error {
+    double distance;  // From the posterior mean to the truth.
+    double spread;    // The posterior's root-mean-square radius.
+  };
+  Error ErrorAgainst(const Deviations& truth) const;
+
+ private:
+  Batch DrawLatents(int count) const;
+
+  std::shared_ptr<const Experiment> experiment_;
+  Batch latents_;
+  Eigen::ArrayXf weights_;
+};
+
+}  // namespace conescope
+
+#endif  // CONESCOPE_CORE_COLOR_BELIEF_H_

@@ -1,0 +1,46 @@
+#ifndef CONESCOPE_CORE_COLOR_EXPERIMENT_H_
+#define CONESCOPE_CORE_COLOR_EXPERIMENT_H_
+
+#include <memory>
+
+#include "absl/status/statusor.h"
+#include "core/color/fundamentals.h"
+#include "core/color/settings.h"
+
+namespace conescope {
+
+class ColorModel;
+struct Candidates;
+
+// A study's settings made ready for participants of one age. Immutable and thread-safe; any
+// number of runs may share one. Creation takes a few milliseconds (more with a finite set).
+class Experiment {
+ public:
+  // Fails, naming the field, if the settings or the age are out of range.
+  static absl::StatusOr<std::shared_ptr<const Experiment>> Create(Settings settings,
+                                                                  double age_years);
+  Experiment(const Experiment&) = delete;
+  Experiment& operator=(const Experiment&) = delete;
+  ~Experiment();
+
+  // As given, with the background filled in.
+  const Settings& settings() const { return settings_; }
+  const Viewing& viewing() const { return viewing_; }
+  int display_rank() const { return display_rank_; }
+  const ColorModel& model() const { return *model_; }
+  // The paper's model set, or null if the posterior is continuous.
+  const Candidates* finite_set() const { return finite_set_.get(); }
+
+ private:
+  Experiment(Settings settings, const Viewing& viewing);
+
+  Settings settings_;
+  Viewing viewing_;
+  int display_rank_;
+  std::unique_ptr<const ColorModel> model_;
+  std::unique_ptr<const Candidates> finite_set_;
+};
+
+}  // namespace conescope
+
+#endif  // CONESCOPE_CORE_COLOR_EXPERIMENT_H_

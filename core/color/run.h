@@ -1,0 +1,63 @@
+#ifndef CONESCOPE_CORE_COLOR_RUN_H_
+#define CONESCOPE_CORE_COLOR_RUN_H_
+
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "core/color/belief.h"
+#include "core/color/experiment.h"
+#include "core/color/trial.h"
+
+namespace conescope {
+
+class Estimator;
+
+// One participant's way through an experiment: which trial comes next, and what the answers so
+// far say. The server, the simulator and offline refits all drive this.
+//
+// Its state depends only on the experiment, the seed and the sequence given to Record(), so
+// recording a stored log restores it exactly, and recording the log less some trials voids them.
+// Const methods may run together; Record() needs exclusive access.
+class Run {
+ public:
+  Run(std::shared_ptr<const Experiment> experiment, uint64_t seed);
+  Run(Run&&) noexcept;
+  Run& operator=(Run&&) noexcept;
+  ~Run();
+
+  // The next trial. `number` keys its randomness: a trial that replaces a discarded one has a
+  // new number, and so a new odd position. Always finite and inside the gamut.
+  PlannedTrial Plan(int number) const;
+
+  // Takes in an answer. It costs the same however many came before. Sizes and ranges must have
+  // been checked.
+  void Record(const AnsweredTrial& trial);
+
+  // Whether the trial count or the stated uncertainty has been reached.
+  bool finished() const;
+  // Answers of all kinds but practice.
+  int trials_counted() const;
+  // Answers in the fit.
+  int trials_used() const;
+  // The spread of Belief::Error. This and Warnings() are cheap enough for every trial.
+  double rms_uncertainty() const;
+  std::vector<Warning> Warnings() const;
+  const Performance& performance() const { return performance_; }
+
+  // A copy of a few hundred kilobytes.
+  Belief belief() const;
+  const Experiment& experiment() const { return *experiment_; }
+
+ private:
+  TrialKind NextKind() const;
+
+  std::shared_ptr<const Experiment> experiment_;
+  uint64_t seed_;
+  std::unique_ptr<Estimator> estimator_;
+  Performance performance_;
+};
+
+}  // namespace conescope
+
+#endif  // CONESCOPE_CORE_COLOR_RUN_H_
