@@ -1,0 +1,4 @@
+conescope_library(terminal PLUMBING
+  PUBLIC absl::status absl::strings absl::str_format
+  PRIVATE CLI11::CLI11)
+target_compile_definitions(conescope_terminal PRIVATE CONESCOPE_VERSION="${PROJECT_VERSION}")
