@@ -71,6 +71,10 @@ class SessionMachine {
   // so always commit.
   absl::StatusOr<Outcome<v1::Session>> Import(const v1::ImportSessionRequest& request);
 
+  // Applies events that another server has committed, from number summary().event_count() + 1.
+  // If it fails, drop the object.
+  absl::Status CatchUp(std::span<const v1::SessionEvent> events);
+
   // Does ahead of time whatever work of the next answer does not depend on that answer. Call it,
   // if there is time, after a reply has been sent. No result depends on whether it is called.
   void Anticipate();
