@@ -21,6 +21,8 @@ struct ParameterEstimate {
   double sd = 0;
   double lower = 0;
   double upper = 0;
+  double prior_mean = 0;
+  double prior_sd = 0;
 };
 
 // Pointwise posterior means and central 90 % bands, shaped as ConeFundamentals() returns them.
@@ -41,23 +43,25 @@ class Belief {
 
   // In the order of kParameters.
   std::vector<ParameterEstimate> Parameters() const;
-  // Those of `sensitivity` (a factor), `lapse_rate` and `wavelength_offset` that are estimated.
+  // Those of `log_sensitivity`, `lapse_rate` and `wavelength_offset` that are estimated.
   std::vector<ParameterEstimate> NuisanceParameters() const;
 
-  // At any wavelengths within the standard's tables. Takes a few milliseconds.
+  // At any wavelengths within the standard's tables. Each row of `mixing` makes one curve from L,
+  // M and S. Takes a few milliseconds.
   FundamentalBands Fundamentals(const Eigen::VectorXd& wavelengths_nm,
-                                SpectralUnits units = SpectralUnits::kEnergy) const;
+                                SpectralUnits units = SpectralUnits::kEnergy,
+                                const Eigen::Matrix3d& mixing = Eigen::Matrix3d::Identity()) const;
 
   // `count` equally weighted observers that stand for the posterior, in no particular order.
   std::vector<Deviations> Draws(int count) const;
 
-  // The same observers' energy fundamentals at WavelengthGrid(), much faster than by
-  // ConeFundamentals().
-  std::vector<Eigen::MatrixX3d> DrawFundamentals(int count) const;
+  // The same observers' fundamentals at WavelengthGrid(), much faster than by ConeFundamentals().
+  std::vector<Eigen::MatrixX3d> DrawFundamentals(
+      int count, SpectralUnits units = SpectralUnits::kEnergy) const;
 
-  // The same observers' chances of telling `pair` apart on the study's own display, with their
-  // sensitivities, lapses and errors of calibration.
-  Eigen::ArrayXd DrawProbabilitiesCorrect(int count, const StimulusPair& pair) const;
+  // The same observers as experiment().model() prepares them, with their sensitivities, lapses and
+  // errors of calibration.
+  Batch DrawObservers(int count) const;
 
   // Eq. 9 on the fundamentals at 400, 410, ... 700 nm, against a known truth: the error is
   // sqrt(distance^2 + spread^2).

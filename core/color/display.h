@@ -10,7 +10,11 @@ namespace conescope {
 
 inline constexpr int kMinChannels = 3;
 inline constexpr int kMaxChannels = 64;
-inline constexpr int kMaxWavelengths = 10000;
+inline constexpr int kMaxWavelengths = 4096;
+
+// The nanometres that each sample stands for in an integral: the trapezoid rule, and 0 outside the
+// range of the standard's tables.
+Eigen::VectorXd TrapezoidWeights(const Eigen::VectorXd& wavelengths_nm);
 
 // A linear display: at intensities s in [0, 1] it emits black + primaries * s. Immutable.
 class Display {
@@ -41,9 +45,8 @@ class Display {
   // a column for each channel at full drive, then one for the black light.
   Eigen::Matrix3Xd Excitations(const Eigen::MatrixX3d& fundamentals) const;
 
-  // The nanometres that each sample stands for in an integral: the trapezoid rule, and 0 outside
-  // the range of the standard's tables.
-  Eigen::VectorXd IntegrationWeights() const;
+  // The same for any number of curves, transposed: a row a light, and a column a curve.
+  Eigen::MatrixXd Integrate(const Eigen::MatrixXd& curves) const;
 
   // Intensities within `gamut` that give the standard 2 degree observer the cone ratios of the
   // grey of Hong et al. (2025) with every channel as far as possible from its limits. Where that

@@ -10,10 +10,9 @@
 namespace conescope {
 
 class ColorModel;
-struct Candidates;
 
 // A study's settings made ready for participants of one age. Immutable and thread-safe; any
-// number of runs may share one. Creation takes a few milliseconds (more with a finite set).
+// number of runs may share one. Creation takes a few milliseconds.
 class Experiment {
  public:
   // Fails, naming the field, if the settings or the age are out of range.
@@ -28,8 +27,6 @@ class Experiment {
   const Viewing& viewing() const { return viewing_; }
   int display_rank() const { return display_rank_; }
   const ColorModel& model() const { return *model_; }
-  // The paper's model set, or null if the posterior is continuous.
-  const Candidates* finite_set() const { return finite_set_.get(); }
 
  private:
   Experiment(Settings settings, const Viewing& viewing);
@@ -38,7 +35,6 @@ class Experiment {
   Viewing viewing_;
   int display_rank_;
   std::unique_ptr<const ColorModel> model_;
-  std::unique_ptr<const Candidates> finite_set_;
 };
 
 }  // namespace conescope

@@ -3,6 +3,8 @@
 
 #include <Eigen/Core>
 #include <array>
+#include <optional>
+#include <string_view>
 
 #include "absl/status/status.h"
 
@@ -39,6 +41,14 @@ inline constexpr std::array<Parameter, kParameterCount> kParameters = {{
 }};
 // Positions in kParameters. The densities and shifts of M and S follow those of L.
 enum ParameterIndex { kLens = 0, kMacula = 1, kDensityL = 2, kShiftL = 5, kShiftM = 6 };
+
+// The position of a name in kParameters, if it is there.
+inline std::optional<int> ParameterNamed(std::string_view name) {
+  for (int i = 0; i < kParameterCount; ++i) {
+    if (name == kParameters[i].name) return i;
+  }
+  return std::nullopt;
+}
 
 // One person's deviations from the standard observer, in the order and units of kParameters.
 using Deviations = std::array<double, kParameterCount>;

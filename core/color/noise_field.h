@@ -16,6 +16,10 @@ class NoiseField {
  public:
   static constexpr int kMaxOrder = 7;
   static constexpr int kMaxColumns = 8;
+  // Each variance is raised by this fraction and this amount, so that a covariance is invertible
+  // in single precision wherever U loses rank.
+  static constexpr float kVarianceJitter = 1e-5F;
+  static constexpr float kLeastVariance = 1e-12F;
 
   // Adds weight * T_order[0](w1) * T_order[1](w2) * T_order[2](w3) to U(row, column).
   struct Term {

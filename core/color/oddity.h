@@ -27,6 +27,9 @@ class OddityTask {
   double MonteCarloProbabilityCorrect(int draws, Random& random) const;
 
  private:
+  // Draw(), given nine standard normals.
+  int Judge(const float* normals) const;
+
   // All whitened by the pooled covariance, with the reference's mean at the origin.
   Eigen::Vector3d difference_;
   Eigen::Matrix3d reference_factor_;

@@ -8,23 +8,19 @@
 #include "core/color/belief.h"
 #include "core/color/experiment.h"
 #include "core/color/trial.h"
+#include "core/inference/estimator.h"
 
 namespace conescope {
-
-class Estimator;
 
 // One participant's way through an experiment: which trial comes next, and what the answers so
 // far say. The server, the simulator and offline refits all drive this.
 //
 // Its state depends only on the experiment, the seed and the sequence given to Record(), so
-// recording a stored log restores it exactly, and recording the log less some trials voids them.
-// Const methods may run together; Record() needs exclusive access.
+// recording a stored log restores it exactly. Const methods may run together; Record() needs
+// exclusive access. A copy is independent, and about a megabyte.
 class Run {
  public:
   Run(std::shared_ptr<const Experiment> experiment, uint64_t seed);
-  Run(Run&&) noexcept;
-  Run& operator=(Run&&) noexcept;
-  ~Run();
 
   // The next trial. `number` keys its randomness: a trial that replaces a discarded one has a
   // new number, and so a new odd position. Always finite and inside the gamut.
@@ -34,12 +30,15 @@ class Run {
   // been checked.
   void Record(const AnsweredTrial& trial);
 
-  // Whether the trial count or the stated uncertainty has been reached.
+  // Whether the stated uncertainty has been reached. Never, if none was stated.
+  bool precise_enough() const;
+  // That, or the trial count.
   bool finished() const;
-  // Answers of all kinds but practice.
-  int trials_counted() const;
+  // Answers of all kinds but practice, voided ones included.
+  int trials_counted() const { return counted_; }
+  int practice_done() const { return practised_; }
   // Answers in the fit.
-  int trials_used() const;
+  int trials_used() const { return estimator_.posterior().answers(); }
   // The spread of Belief::Error. This and Warnings() are cheap enough for every trial.
   double rms_uncertainty() const;
   std::vector<Warning> Warnings() const;
@@ -47,15 +46,21 @@ class Run {
 
   // A copy of a few hundred kilobytes.
   Belief belief() const;
+  const Posterior& posterior() const { return estimator_.posterior(); }
   const Experiment& experiment() const { return *experiment_; }
 
  private:
   TrialKind NextKind() const;
+  Design EasyDesign(Random& random) const;
 
   std::shared_ptr<const Experiment> experiment_;
   uint64_t seed_;
-  std::unique_ptr<Estimator> estimator_;
+  Estimator estimator_;
   Performance performance_;
+  int counted_ = 0;
+  int practised_ = 0;
+  int catches_given_ = 0;
+  int validations_given_ = 0;
 };
 
 }  // namespace conescope

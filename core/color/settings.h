@@ -7,6 +7,7 @@
 
 #include "absl/status/status.h"
 #include "core/color/display.h"
+#include "core/color/fundamentals.h"
 #include "core/color/noise_field.h"
 
 namespace conescope {
@@ -45,6 +46,8 @@ struct Settings {
 
   ProtocolKind protocol = ProtocolKind::kOptimal;
   PosteriorKind posterior = PosteriorKind::kParticles;
+  // Where a grid holds the parameters that it does not vary.
+  Deviations grid_fixed_at = {};
   // Trials that the staircase spends on one distortion.
   int block_length = 100;
   // Names from kParameters at which the optimal protocol aims. Empty: the fundamentals.

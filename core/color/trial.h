@@ -30,6 +30,9 @@ struct AnsweredTrial {
   StimulusPair shown;
   int chosen_position = 0;  // 1, 2 or 3.
 
+  // Counts toward the length of the session, and nothing else.
+  bool voided = false;
+
   bool correct() const { return chosen_position == planned.odd_position; }
 };
 
@@ -41,12 +44,11 @@ struct Tally {
   double variance = 0;  // Of the number correct, by those predictions.
 };
 
-// Counts of the answers so far. Only `practice` includes practice trials.
+// Counts of the answers so far, less practice and voided trials.
 struct Performance {
-  Tally adaptive;
-  Tally practice;
-  Tally catches;
-  Tally validation;
+  const Tally& of(TrialKind kind) const { return tallies[static_cast<int>(kind)]; }
+
+  std::array<Tally, 4> tallies;
   std::array<int, 3> chosen_positions = {};
   // Wrong answers, by the position chosen and by the position that was odd.
   std::array<int, 3> wrong_by_chosen = {};

@@ -47,6 +47,11 @@ class Batch {
 
   Eigen::VectorXd Member(int member) const;
   void SetMember(int member, const Eigen::VectorXd& values);
+  void CopyMember(int member, const Batch& source, int source_member);
+  // One field of every member, padding included.
+  Eigen::ArrayXf Field(int field) const;
+  // Every value, in storage order.
+  std::span<float> values();
   // A batch of the listed members, which may repeat. The padding repeats the last.
   Batch Select(std::span<const int> members) const;
 

@@ -1,0 +1,1 @@
+conescope_library(color PUBLIC conescope::inference)

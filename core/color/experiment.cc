@@ -1,0 +1,29 @@
+#include "core/color/experiment.h"
+
+#include <utility>
+
+#include "core/color/color_model.h"
+#include "core/numerics/status.h"
+
+namespace conescope {
+
+absl::StatusOr<std::shared_ptr<const Experiment>> Experiment::Create(Settings settings,
+                                                                     double age_years) {
+  const Viewing viewing{age_years, settings.field_size_deg};
+  RETURN_IF_ERROR(viewing.Validate());
+  RETURN_IF_ERROR(settings.Validate());
+  if (settings.background.size() == 0) {
+    settings.background = settings.display.NeutralBackground(settings.gamut());
+  }
+  return std::shared_ptr<const Experiment>(new Experiment(std::move(settings), viewing));
+}
+
+Experiment::Experiment(Settings settings, const Viewing& viewing)
+    : settings_(std::move(settings)),
+      viewing_(viewing),
+      display_rank_(settings_.display.Rank()),
+      model_(std::make_unique<ColorModel>(settings_, viewing)) {}
+
+Experiment::~Experiment() = default;
+
+}  // namespace conescope

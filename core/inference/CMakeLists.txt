@@ -1,0 +1,1 @@
+conescope_library(inference PUBLIC conescope::numerics)

@@ -1,0 +1,75 @@
+#include "core/numerics/statistics.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace conescope {
+namespace {
+
+// The values that have weight, rising, each with its weight.
+std::vector<std::pair<float, float>> SortedWithWeights(const Eigen::ArrayXf& values,
+                                                       const Eigen::ArrayXf& weights) {
+  std::vector<std::pair<float, float>> sorted;
+  sorted.reserve(values.size());
+  for (int i = 0; i < values.size(); ++i) {
+    if (weights[i] > 0) sorted.emplace_back(values[i], weights[i]);
+  }
+  std::ranges::sort(sorted, {}, &std::pair<float, float>::first);
+  return sorted;
+}
+
+}  // namespace
+
+double Quantile(std::span<double> values, double probability) {
+  const auto count = static_cast<double>(values.size());
+  const double place = std::clamp(probability * count - 0.5, 0.0, count - 1);
+  const auto below = values.begin() + static_cast<int>(place);
+  std::nth_element(values.begin(), below, values.end());
+  if (below + 1 == values.end()) return *below;
+  const double above = *std::min_element(below + 1, values.end());
+  return *below + (place - static_cast<int>(place)) * (above - *below);
+}
+
+Interval CentralInterval(std::span<double> values) {
+  return {Quantile(values, 0.05), Quantile(values, 0.95)};
+}
+
+Interval CentralInterval(const Eigen::ArrayXf& values, const Eigen::ArrayXf& weights) {
+  Interval interval;
+  double below = 0;
+  for (const auto& [value, weight] : SortedWithWeights(values, weights)) {
+    if (below <= 0.05) interval.lower = value;
+    if (below <= 0.95) interval.upper = value;
+    below += weight;
+  }
+  return interval;
+}
+
+std::vector<int> Resample(const Eigen::ArrayXf& weights, int count, double offset) {
+  std::vector<int> chosen;
+  chosen.reserve(count);
+  const double scale = count / weights.cast<double>().sum();
+  double reach = 0;
+  for (int i = 0; i < weights.size(); ++i) {
+    reach += scale * weights[i];
+    while (std::ssize(chosen) < count && static_cast<double>(chosen.size()) + offset < reach) {
+      chosen.push_back(i);
+    }
+  }
+  chosen.resize(count, chosen.empty() ? 0 : chosen.back());
+  return chosen;
+}
+
+double MeanAbsoluteDifference(const Eigen::ArrayXf& values, const Eigen::ArrayXf& weights) {
+  double weight_below = 0;
+  double sum_below = 0;
+  double total = 0;
+  for (const auto& [value, weight] : SortedWithWeights(values, weights)) {
+    total += weight * (value * weight_below - sum_below);
+    weight_below += weight;
+    sum_below += static_cast<double>(weight) * value;
+  }
+  return 2 * total;
+}
+
+}  // namespace conescope

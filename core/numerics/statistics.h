@@ -1,0 +1,32 @@
+#ifndef CONESCOPE_CORE_NUMERICS_STATISTICS_H_
+#define CONESCOPE_CORE_NUMERICS_STATISTICS_H_
+
+#include <Eigen/Core>
+#include <span>
+#include <vector>
+
+namespace conescope {
+
+// The quantile of `values`, between order statistics where it falls between them. Reorders them.
+double Quantile(std::span<double> values, double probability);
+
+// The ends of the central 90 % of `values`, which it reorders.
+struct Interval {
+  double lower = 0;
+  double upper = 0;
+};
+Interval CentralInterval(std::span<double> values);
+
+// The same for weighted values. The weights sum to 1.
+Interval CentralInterval(const Eigen::ArrayXf& values, const Eigen::ArrayXf& weights);
+
+// Systematic resampling: `count` rising indices, each about as often as its weight says. The
+// weights sum to 1, and `offset` is in (0, 1).
+std::vector<int> Resample(const Eigen::ArrayXf& weights, int count, double offset);
+
+// The mean of |x1 - x2| over independent draws from weighted values, in n log n.
+double MeanAbsoluteDifference(const Eigen::ArrayXf& values, const Eigen::ArrayXf& weights);
+
+}  // namespace conescope
+
+#endif  // CONESCOPE_CORE_NUMERICS_STATISTICS_H_

@@ -1,0 +1,1 @@
+conescope_library(simulation PUBLIC conescope::color)

@@ -1,0 +1,112 @@
+#include "core/simulation/cohort.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/color/run.h"
+#include "core/numerics/parallel.h"
+#include "core/numerics/status.h"
+
+namespace conescope {
+namespace {
+
+Score ScoreRun(const Run& run, const Deviations& truth, bool score_bands) {
+  const Belief belief = run.belief();
+  const auto [distance, spread] = belief.ErrorAgainst(truth);
+  Score score{.distance = distance, .spread = spread};
+  score.misfit = std::ranges::count(run.Warnings(), "MODEL_MISFIT", &Warning::code) > 0;
+  for (int i = 0; const ParameterEstimate& estimate : belief.Parameters()) {
+    score.parameters[i] = {truth[i], estimate.mean, estimate.sd,
+                           estimate.lower <= truth[i] && truth[i] <= estimate.upper};
+    ++i;
+  }
+  if (score_bands) {
+    const Eigen::VectorXd grid = WavelengthGrid(400, 700, 10);
+    const FundamentalBands bands = belief.Fundamentals(grid);
+    const Eigen::ArrayX3d actual = ConeFundamentals(run.experiment().viewing(), truth, grid);
+    score.band_coverage =
+        (bands.lower.array() <= actual && actual <= bands.upper.array()).cast<double>().mean();
+  }
+  return score;
+}
+
+void SimulateObserver(const Condition& condition, const Cohort& cohort,
+                      std::shared_ptr<const Experiment> experiment, int observer, Score* scores) {
+  const uint64_t seed = ObserverSeed(cohort.seed, observer);
+  const Participant participant(experiment->settings(), condition.age_years,
+                                DrawTraits(condition, seed), seed);
+  const Deviations& truth = participant.traits().deviations;
+  if (condition.grid_knows_truth) {
+    Settings settings = experiment->settings();
+    settings.grid_fixed_at = truth;
+    experiment = *Experiment::Create(settings, condition.age_years);
+  }
+  const Gamut gamut = experiment->settings().gamut();
+  Run run(experiment, seed);
+  int number = 0;
+  for (const int checkpoint : condition.checkpoints) {
+    while (run.trials_counted() < checkpoint && !run.finished()) {
+      AnsweredTrial trial{run.Plan(++number)};
+      trial.shown = trial.planned.design.Pair(gamut);
+      trial.chosen_position = participant.Choose(trial.shown, trial.planned.odd_position, number);
+      run.Record(trial);
+    }
+    *scores = ScoreRun(run, truth, cohort.score_bands);
+    scores->observer = observer;
+    scores++->trials = checkpoint;
+  }
+}
+
+}  // namespace
+
+std::vector<int> Cohort::Members() const {
+  std::vector<int> members;
+  for (int i = shard; i < observers; i += shards) members.push_back(i);
+  return members;
+}
+
+uint64_t ObserverSeed(uint64_t cohort_seed, int observer) {
+  return Random(cohort_seed, "observer", observer).Bits();
+}
+
+Traits DrawTraits(const Condition& condition, uint64_t observer_seed) {
+  Traits traits =
+      Traits::Draw(condition.world, condition.settings.display.channels(), observer_seed);
+  const double anomaly_nm = 10 + 15 * std::pow(Random(observer_seed, "anomaly").Uniform(), 2);
+  switch (condition.deficiency) {
+    case Deficiency::kNone:
+      break;
+    case Deficiency::kProtanomaly:
+      traits.deviations[kShiftL] = -anomaly_nm;
+      break;
+    case Deficiency::kDeuteranomaly:
+      traits.deviations[kShiftM] = anomaly_nm;
+      break;
+    case Deficiency::kProtanopia:
+      traits.missing_cone = 0;
+      break;
+    case Deficiency::kDeuteranopia:
+      traits.missing_cone = 1;
+      break;
+    case Deficiency::kTritanopia:
+      traits.missing_cone = 2;
+      break;
+  }
+  return traits;
+}
+
+absl::StatusOr<std::vector<Score>> Simulate(const Condition& condition, const Cohort& cohort,
+                                            const std::function<void()>& on_observer_done) {
+  ASSIGN_OR_RETURN(const auto experiment,
+                   Experiment::Create(condition.settings, condition.age_years));
+  const std::vector<int> members = cohort.Members();
+  const size_t each = condition.checkpoints.size();
+  std::vector<Score> scores(members.size() * each);
+  ParallelFor(static_cast<int>(members.size()), cohort.threads, [&](int i) {
+    SimulateObserver(condition, cohort, experiment, members[i], scores.data() + i * each);
+    if (on_observer_done) on_observer_done();
+  });
+  return scores;
+}
+
+}  // namespace conescope

@@ -1,0 +1,86 @@
+#ifndef CONESCOPE_CORE_SIMULATION_COHORT_H_
+#define CONESCOPE_CORE_SIMULATION_COHORT_H_
+
+#include <array>
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "core/color/settings.h"
+#include "core/simulation/participant.h"
+
+namespace conescope {
+
+// Colour deficiencies to simulate. An anomalous cone lies 10 nm or more toward the other.
+enum class Deficiency {
+  kNone,
+  kProtanomaly,
+  kDeuteranomaly,
+  kProtanopia,
+  kDeuteranopia,
+  kTritanopia
+};
+
+// One way of running sessions, to be tried on many simulated observers.
+struct Condition {
+  std::string name;
+  Settings settings;
+  double age_years = 0;
+  // How far participants and the display really stray. `settings.uncertainty` is what is assumed.
+  Uncertainty world;
+  Deficiency deficiency = Deficiency::kNone;
+  // The paper's "Ideal" control: a grid holds the parameters that it does not vary at their true
+  // values.
+  bool grid_knows_truth = false;
+  // Numbers of counted trials, rising, at which to score the estimate.
+  std::vector<int> checkpoints;
+};
+
+// How one observer's estimate stood at one checkpoint.
+struct Score {
+  int observer = 0;
+  int trials = 0;
+  // The error of the fundamentals is the root of the sum of the squares of these (Eq. 9).
+  double distance = 0;
+  double spread = 0;
+  bool misfit = false;
+  // The share of the fundamentals' values, at 400, 410, ... 700 nm, that their bands hold. Only
+  // with Cohort::score_bands.
+  double band_coverage = 0;
+  struct Parameter {
+    double truth = 0;
+    double mean = 0;
+    double sd = 0;
+    bool covered = false;
+  };
+  std::array<Parameter, kParameterCount> parameters;
+};
+
+// Which observers to simulate. Observer i is the same person in every condition.
+struct Cohort {
+  uint64_t seed = 1;
+  int observers = 100;
+  // Simulate only the observers whose number leaves `shard` when divided by `shards`.
+  int shard = 0;
+  int shards = 1;
+  int threads = 0;  // 0: one a core.
+  bool score_bands = false;
+
+  std::vector<int> Members() const;
+};
+
+// The traits of one member of a cohort, and the seed of their session and answers.
+uint64_t ObserverSeed(uint64_t cohort_seed, int observer);
+Traits DrawTraits(const Condition& condition, uint64_t observer_seed);
+
+// Runs each member through a session. The scores are by observer and then by checkpoint, whatever
+// the threads. A session that stops early is scored as it stood. `on_observer_done` is called from
+// several threads.
+absl::StatusOr<std::vector<Score>> Simulate(const Condition& condition, const Cohort& cohort,
+                                            const std::function<void()>& on_observer_done = {});
+
+}  // namespace conescope
+
+#endif  // CONESCOPE_CORE_SIMULATION_COHORT_H_
