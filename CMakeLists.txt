@@ -8,6 +8,7 @@ set(CONESCOPE_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanit
 include(cmake/Toolchain.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/Targets.cmake)
+include(cmake/Embed.cmake)
 
 conescope_add_folders(proto core server client)
 include(cmake/Install.cmake OPTIONAL)

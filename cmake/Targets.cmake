@@ -40,6 +40,7 @@ function(conescope_library name)
   target_link_libraries(conescope_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
   if(arg_PLUMBING)
     target_compile_options(conescope_${name} PRIVATE -O1)
+    target_compile_definitions(conescope_${name} PRIVATE CONESCOPE_VERSION="${PROJECT_VERSION}")
   endif()
 endfunction()
 

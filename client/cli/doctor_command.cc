@@ -1,10 +1,23 @@
-#include "client/terminal/command.h"
+#include "client/cli/commands.h"
+#include "client/cpp/diagnosis.h"
+#include "client/flags/server_flags.h"
+#include "client/terminal/table.h"
+#include "core/numerics/status.h"
 
 namespace conescope {
 
 void AddDoctorCommand(Command program) {
-  program.Subcommand("doctor", "Find out why a server cannot be used").Run([] {
-    return absl::UnimplementedError("there is no server to examine yet");
+  Command doctor =
+      program.Subcommand("doctor", "Find out which of address, TLS, token or version is wrong");
+  doctor.Run([&server = ServerFlags::AddTo(doctor)]() -> absl::Status {
+    ASSIGN_OR_RETURN(const ClientOptions options, server.Options());
+    const std::vector<Finding> findings = Diagnose(options);
+    Table table;
+    for (const Finding& finding : findings)
+      table.AddRow({finding.step, finding.ok ? "ok" : "WRONG", finding.detail});
+    table.Print();
+    return findings.back().ok ? absl::OkStatus()
+                              : absl::UnavailableError("the " + findings.back().step + " is wrong");
   });
 }
 

@@ -1,34 +1,29 @@
 #include "core/inference/optimal.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <functional>
 
-#include <cstdlib>
 #include "core/inference/fisher.h"
 #include "core/numerics/batch_kernels.h"
 #include "core/numerics/box_quadratic.h"
 #include "core/numerics/statistics.h"
 
 namespace conescope {
-inline double Knob(const char* n, double d) {
-  const char* v = std::getenv(n);
-  return v ? std::atof(v) : d;
-}
 namespace {
 
-const int kSampleSize = Knob("SAMPLE", 256);
-const int kRecentStarts = Knob("RECENT", 8);
-const int kFreshStarts = Knob("FRESH", 8);
+constexpr int kSampleSize = 128;
+constexpr int kRecentStarts = 3;
+constexpr int kFreshStarts = 21;
 // The search goes in rounds: the best `climbers` take `steps` more steps each.
 struct Round {
   int climbers;
   int steps;
 };
-const std::array<Round, 2> kRounds = {
-    {{int(Knob("C1", 6)), int(Knob("S1", 3))}, {int(Knob("C2", 2)), int(Knob("S2", 8))}}};
-const double kPlace = Knob("PLACE", 0.1), kRate = Knob("RATE", 4), kOff = Knob("OFF", 2.5),
-             kK0 = Knob("K0", 2), kK1 = Knob("K1", 5);
+constexpr std::array<Round, 2> kRounds = {{{7, 2}, {3, 8}}};
+// For a rate of 1, the most that a step moves the place in any channel.
+constexpr double kPlaceStep = 0.1;
 
 // A pair of stimuli in coordinates whose limits are a box: their difference, and where their
 // midpoint lies, from -1 to 1, in the room that the difference leaves in each channel.
@@ -38,7 +33,7 @@ struct Climber {
   double gain = 0;
   Eigen::VectorXd difference_slope;  // Of the log of the gain.
   Eigen::VectorXd place_slope;
-  double rate = kRate;
+  double rate = 8;
 };
 
 class Search {
@@ -83,9 +78,9 @@ class Search {
     Eigen::ArrayXf score = Project(sample_, target, part);
     score -= score.mean();
     score /= std::sqrt(score.square().mean()) + 1e-20F;
-    const auto contrast = static_cast<float>(kK0 * std::pow(kK1, random.Uniform()));
-    const Eigen::VectorXd rows = WeightedSum(jacobians_, {0, jacobians_.fields()},
-                                             weights_ * (float(kOff) + contrast * score));
+    const auto contrast = static_cast<float>(3 * std::pow(5, random.Uniform()));
+    const Eigen::VectorXd rows =
+        WeightedSum(jacobians_, {0, jacobians_.fields()}, weights_ * (2 + contrast * score));
     const int response_size = jacobians_.fields() / gamut_.channels;
     const Eigen::VectorXd axis =
         Eigen::VectorXd::NullaryExpr(response_size, [&] { return random.Normal(); })
@@ -103,7 +98,7 @@ class Search {
     const double steepest = climber.place_slope.cwiseAbs().maxCoeff() + 1e-12;
     Climber next =
         Evaluated({solver_.Minimize(pull, -limit_, limit_, climber.difference),
-                   (climber.place + kPlace * climber.rate / steepest * climber.place_slope)
+                   (climber.place + kPlaceStep * climber.rate / steepest * climber.place_slope)
                        .cwiseMax(-1)
                        .cwiseMin(1)});
     if (next.gain > climber.gain) {

@@ -11,7 +11,11 @@ namespace conescope {
 namespace {
 
 // Likelihoods of one answer for one observer that Rejuvenate() may work out after each answer.
-constexpr double kBudgetPerAnswer = 40000;
+// With half this budget, intervals in the lab world grow too narrow after a few hundred answers.
+constexpr double kBudgetPerAnswer = 72000;
+// Proposals are wider than the particles, or the tails that resampling loses would not come back.
+constexpr double kProposalWidening = 1.2;
+constexpr int kParticles = 1024;
 // What preparing an observer costs, in those units.
 constexpr int kPreparationCost = 40;
 constexpr double kTargetAcceptance = 0.3;
@@ -123,8 +127,9 @@ Posterior::Gaussian Posterior::FitHalf(int half) const {
   // down to the Marchenko-Pastur edge. Restoring them raises the acceptance rate.
   const double edge = std::pow(1 - std::sqrt(2.0 * all.count * weights.square().sum()), 2);
   const Eigen::VectorXd sds = system.values.unaryExpr([&](double variance) {
-    return variance > std::max(edge, 0.5) && variance < 1.5 ? 1
-                                                            : std::sqrt(std::max(variance, 1e-8));
+    return variance > std::max(edge, 0.5) && variance < 1.5
+               ? 1
+               : kProposalWidening * std::sqrt(std::max(variance, 1e-8));
   });
   return {mean.cast<float>(), (system.vectors * sds.asDiagonal()).cast<float>(),
           (sds.cwiseInverse().asDiagonal() * system.vectors.transpose()).cast<float>()};

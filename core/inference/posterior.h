@@ -29,8 +29,6 @@ struct Candidates {
 // The state depends only on the seed and the answers. The model must outlive it.
 class Posterior {
  public:
-  static constexpr int kParticles = 2048;
-
   // Particles from the prior.
   Posterior(const ObserverModel& model, uint64_t seed);
   Posterior(const ObserverModel& model, const Candidates& finite_set);

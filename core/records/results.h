@@ -1,6 +1,9 @@
 #ifndef CONESCOPE_CORE_RECORDS_RESULTS_H_
 #define CONESCOPE_CORE_RECORDS_RESULTS_H_
 
+#include <Eigen/Core>
+#include <string>
+
 #include "absl/status/statusor.h"
 #include "conescope/v1/estimate.pb.h"
 #include "core/records/session_machine.h"
@@ -19,6 +22,16 @@ v1::SessionSnapshot MakeSnapshot(const SessionMachine& session);
 
 absl::StatusOr<v1::ColorMatch> MatchColor(const SessionMachine& session,
                                           const v1::MatchColorRequest& request);
+
+// A row a wavelength. The headings state the units, and every row the age and field size.
+std::string FundamentalsCsv(const v1::Estimate& estimate);
+
+// From fundamentals with peak 1 to XYZ (CIE 170-2): the 2 degree matrix up to 4 degrees, and the
+// 10 degree one above.
+Eigen::Matrix3d LmsToXyz(double field_size_deg);
+
+// Fails, naming `field`, unless the wavelengths rise and each has a finite value.
+absl::Status CheckSpectrum(const std::string& field, const v1::Spectrum& spectrum);
 
 }  // namespace conescope
 

@@ -8,91 +8,75 @@
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
 #include "conescope/v1/estimation_service.pb.h"
-#include "core/records/study.h"
+#include "core/color/run.h"
+#include "core/records/session_log.h"
 
 namespace conescope {
 
-class SessionRecord;
-
-// What a command did. Commit `events` and SessionMachine::summary() in one transaction, and only
-// then send `reply`. No events means that nothing changed, as when a request is repeated.
-template <typename Reply>
-struct Outcome {
-  Reply reply;
-  std::vector<v1::SessionEvent> events;
-};
-
-// One session: the state that its log of events leads to, and the commands that extend the log.
-// It has no clock and does no I/O. Live runs, recovery, import and refits apply events by one
-// path, and replay uses the stored stimuli and designs none.
+// One session: its log, the fit to that log, and the commands that extend it. It has no clock and
+// does no I/O. Replay uses the stored stimuli and designs none.
 //
-// A command that fails has changed nothing. One that succeeds has changed this object already: if
-// its commit fails, drop the object and Replay() what is stored. The names in requests are not
-// looked at.
+// A command that fails has changed nothing. One that succeeds may have added events: commit those
+// with summary() in one transaction, and only then reply. If the commit fails, drop the object. A
+// repeated request adds none. The names in requests are not looked at.
 //
 // Const methods may run together; the others need exclusive access. A copy is independent and
-// costs about one pass over the posterior, so take one under the lock and give it to the slow
-// readers of core/records/results.h and core/records/export.h.
+// takes about a tenth of a millisecond, so take one under a lock and give it to slow readers.
 class SessionMachine {
  public:
-  // A new session with an empty log. `session` gives the name, participant, age and seed; the
-  // caller has drawn a seed if the user gave none. Store summary().
-  static absl::StatusOr<SessionMachine> Create(std::shared_ptr<const PreparedStudy> study,
-                                               const v1::Session& session, absl::Time now);
-
-  // The session that a stored summary() and its events describe.
+  // The session that `events` lead to. `session` gives its name, participant, age, seed and time
+  // of creation, and whether it is still being imported.
   static absl::StatusOr<SessionMachine> Replay(std::shared_ptr<const PreparedStudy> study,
-                                               const v1::Session& summary,
+                                               const v1::Session& session,
                                                std::span<const v1::SessionEvent> events);
 
-  // An empty session in SESSION_STATE_IMPORTING, for Import() to fill.
-  static absl::StatusOr<SessionMachine> BeginImport(std::shared_ptr<const PreparedStudy> study,
-                                                    const v1::Session& session);
-
-  SessionMachine(const SessionMachine& other);
-  SessionMachine(SessionMachine&& other) noexcept;
-  SessionMachine& operator=(SessionMachine&& other) noexcept;
-  ~SessionMachine();
-
-  absl::StatusOr<Outcome<v1::Trial>> NextTrial(absl::Time now);
-  absl::StatusOr<Outcome<v1::SubmitResponseResponse>> SubmitResponse(
+  absl::StatusOr<v1::Trial> NextTrial(absl::Time now);
+  absl::StatusOr<v1::SubmitResponseResponse> SubmitResponse(
       const v1::SubmitResponseRequest& request, absl::Time now);
-  absl::StatusOr<Outcome<v1::DiscardTrialResponse>> DiscardTrial(
-      const v1::DiscardTrialRequest& request, absl::Time now);
+  absl::StatusOr<v1::DiscardTrialResponse> DiscardTrial(const v1::DiscardTrialRequest& request,
+                                                        absl::Time now);
   // Refits, so it takes as long as Replay().
-  absl::StatusOr<Outcome<v1::Session>> VoidTrials(const v1::VoidTrialsRequest& request,
-                                                  absl::Time now);
-  absl::StatusOr<Outcome<v1::Note>> AddNote(const v1::AddNoteRequest& request, absl::Time now);
-  absl::StatusOr<Outcome<v1::Session>> Pause(absl::Time now);
-  absl::StatusOr<Outcome<v1::Session>> Resume(absl::Time now);
-  absl::StatusOr<Outcome<v1::Session>> Finish(absl::Time now);
+  absl::StatusOr<v1::Session> VoidTrials(const v1::VoidTrialsRequest& request, absl::Time now);
+  absl::StatusOr<v1::Note> AddNote(const v1::AddNoteRequest& request, absl::Time now);
+  // Pauses, resumes or finishes.
+  absl::StatusOr<v1::Session> MoveTo(v1::SessionState state, absl::Time now);
   // Takes one page of an import. Events that are here already are skipped if they are the same,
-  // and are ALREADY_EXISTS if not. The last page changes summary() even if it has no new events,
-  // so always commit.
-  absl::StatusOr<Outcome<v1::Session>> Import(const v1::ImportSessionRequest& request);
+  // and are ALREADY_EXISTS if not. The last page changes summary() even if it adds no event.
+  absl::StatusOr<v1::Session> Import(const v1::ImportSessionRequest& request);
 
-  // Applies events that another server has committed, from number summary().event_count() + 1.
-  // If it fails, drop the object.
+  // Applies the events that follow the log's last. If it fails, drop the object.
   absl::Status CatchUp(std::span<const v1::SessionEvent> events);
 
-  // Does ahead of time whatever work of the next answer does not depend on that answer. Call it,
-  // if there is time, after a reply has been sent. No result depends on whether it is called.
-  void Anticipate();
+  // Has the seed: see WithoutSecrets().
+  const v1::Session& summary() const { return summary_; }
+  const SessionLog& log() const { return log_; }
+  const Run& run() const { return run_; }
+  // The fit to the trials up to that number. Takes as long as their replay.
+  Run RunAsOf(int last_trial) const;
+  // Those of that fit, and of the log.
+  google::protobuf::RepeatedPtrField<v1::Warning> WarningsOf(const Run& run) const;
+  // Before the first trial, and then after each that has ended.
+  const std::vector<float>& uncertainties() const { return uncertainties_; }
 
-  // Up to date after every command. Has the seed: see WithoutSecrets().
-  const v1::Session& summary() const;
-  const std::shared_ptr<const PreparedStudy>& study() const;
   absl::StatusOr<v1::ListTrialsResponse> ListTrials(const v1::ListTrialsRequest& request) const;
-  absl::StatusOr<v1::ExportSessionResponse> ExportSession(
-      const v1::ExportSessionRequest& request) const;
-
-  // For the readers in this folder.
-  const SessionRecord& record() const { return *record_; }
 
  private:
-  explicit SessionMachine(std::unique_ptr<SessionRecord> record);
+  SessionMachine(SessionLog log, std::shared_ptr<const Experiment> experiment, bool importing);
 
-  std::unique_ptr<SessionRecord> record_;
+  absl::Status Add(v1::SessionEvent event, absl::Time now);
+  absl::Status CheckNotImporting() const;
+  // Brings the fit and the summary up to date with the log.
+  void Settle();
+  // After a trial has ended: finishes the session if it is done, or else hands out the next.
+  template <typename Reply>
+  absl::StatusOr<Reply> GoOn(Reply reply, absl::Time now);
+
+  SessionLog log_;
+  std::shared_ptr<const Experiment> experiment_;
+  bool importing_;
+  Run run_;
+  std::vector<float> uncertainties_;
+  v1::Session summary_;
 };
 
 // `session` without its seed, unless it is finished: the seed decides the odd positions.

@@ -5,13 +5,13 @@
 
 #include "absl/status/statusor.h"
 #include "conescope/v1/study.pb.h"
+#include "core/color/settings.h"
+#include "core/records/device.h"
 
 namespace conescope {
 
-class Experiment;
-
-// A valid study, with the mathematics that its sessions share. Immutable, so thread-safe. It takes
-// milliseconds to make: keep one for each study in use.
+// A valid study. Immutable, so thread-safe. It takes milliseconds to make: keep one for each study
+// in use.
 class PreparedStudy {
  public:
   // Checks `study`, naming the first bad field, and spells out its defaults, its calibration's
@@ -21,14 +21,23 @@ class PreparedStudy {
   static absl::StatusOr<std::shared_ptr<const PreparedStudy>> Create(v1::Study study);
 
   const v1::Study& study() const { return study_; }
-  const std::shared_ptr<const Experiment>& experiment() const { return experiment_; }
+  const Device& device() const { return device_; }
+  // With the background filled in.
+  const Settings& settings() const { return settings_; }
 
  private:
-  PreparedStudy() = default;
+  PreparedStudy(v1::Study study, Device device, Settings settings);
 
   v1::Study study_;
-  std::shared_ptr<const Experiment> experiment_;
+  Device device_;
+  Settings settings_;
 };
+
+// The background that a study on this display gets if it names none.
+Eigen::VectorXd DefaultBackground(const v1::Display& message, const Device& device);
+
+// SHA-256, in hexadecimal, of all that was measured of a display.
+std::string CalibrationSha256(v1::Display display);
 
 // `study` as lists show it: without spectra, response curves and noise weights.
 v1::Study AbridgeStudy(v1::Study study);

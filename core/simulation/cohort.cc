@@ -41,16 +41,12 @@ void SimulateObserver(const Condition& condition, const Cohort& cohort,
     settings.grid_fixed_at = truth;
     experiment = *Experiment::Create(settings, condition.age_years);
   }
-  const Gamut gamut = experiment->settings().gamut();
+
   Run run(experiment, seed);
-  int number = 0;
+
   for (const int checkpoint : condition.checkpoints) {
-    while (run.trials_counted() < checkpoint && !run.finished()) {
-      AnsweredTrial trial{run.Plan(++number)};
-      trial.shown = trial.planned.design.Pair(gamut);
-      trial.chosen_position = participant.Choose(trial.shown, trial.planned.odd_position, number);
-      run.Record(trial);
-    }
+    while (run.trials_counted() < checkpoint && !run.finished())
+      SimulateTrial(condition, participant, run);
     *scores = ScoreRun(run, truth, cohort.score_bands);
     scores->observer = observer;
     scores++->trials = checkpoint;
@@ -93,6 +89,18 @@ Traits DrawTraits(const Condition& condition, uint64_t observer_seed) {
       break;
   }
   return traits;
+}
+
+AnsweredTrial SimulateTrial(const Condition& condition, const Participant& participant, Run& run) {
+  const int number = run.practice_done() + run.trials_counted() + 1;
+  AnsweredTrial trial{run.Plan(number)};
+  trial.shown = trial.planned.design.Pair(condition.settings.gamut());
+  if (condition.quantize)
+    trial.shown = {condition.quantize(trial.shown.reference),
+                   condition.quantize(trial.shown.comparison)};
+  trial.chosen_position = participant.Choose(trial.shown, trial.planned.odd_position, number);
+  run.Record(trial);
+  return trial;
 }
 
 absl::StatusOr<std::vector<Score>> Simulate(const Condition& condition, const Cohort& cohort,

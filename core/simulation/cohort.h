@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "core/color/settings.h"
+#include "core/color/run.h"
 #include "core/simulation/participant.h"
 
 namespace conescope {
@@ -34,6 +34,8 @@ struct Condition {
   // The paper's "Ideal" control: a grid holds the parameters that it does not vary at their true
   // values.
   bool grid_knows_truth = false;
+  // From the intensities that are asked for to those that are shown. Empty: the same.
+  std::function<Eigen::VectorXd(const Eigen::VectorXd&)> quantize;
   // Numbers of counted trials, rising, at which to score the estimate.
   std::vector<int> checkpoints;
 };
@@ -74,6 +76,9 @@ struct Cohort {
 // The traits of one member of a cohort, and the seed of their session and answers.
 uint64_t ObserverSeed(uint64_t cohort_seed, int observer);
 Traits DrawTraits(const Condition& condition, uint64_t observer_seed);
+
+// Plans the run's next trial, has the participant answer it, and records that.
+AnsweredTrial SimulateTrial(const Condition& condition, const Participant& participant, Run& run);
 
 // Runs each member through a session. The scores are by observer and then by checkpoint, whatever
 // the threads. A session that stops early is scored as it stood. `on_observer_done` is called from

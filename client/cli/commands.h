@@ -1,0 +1,25 @@
+#ifndef CONESCOPE_CLIENT_CLI_COMMANDS_H_
+#define CONESCOPE_CLIENT_CLI_COMMANDS_H_
+
+#include "client/terminal/command.h"
+
+// The subcommands of `conescope`.
+
+namespace conescope {
+
+void AddDemoCommand(Command program);
+void AddSimulateCommand(Command program);
+void AddDisplayCommand(Command program);
+void AddStudyCommand(Command program);
+void AddSessionCommand(Command program);
+// Those of `session` that fetch results.
+void AddResultCommands(Command session);
+// export, import, refit and report.
+void AddExportCommands(Command program);
+// metamer and eigendistortion.
+void AddSynthesisCommands(Command program);
+void AddDoctorCommand(Command program);
+
+}  // namespace conescope
+
+#endif  // CONESCOPE_CLIENT_CLI_COMMANDS_H_

@@ -1,0 +1,224 @@
+#include <algorithm>
+#include <mutex>
+
+#include "client/cli/commands.h"
+#include "client/cli/estimate_flags.h"
+#include "client/cli/printing.h"
+#include "client/cli/remote.h"
+#include "client/cli/study_flags.h"
+#include "client/terminal/progress_bar.h"
+#include "client/terminal/table.h"
+#include "core/numerics/parallel.h"
+#include "core/records/export.h"
+#include "core/records/files.h"
+#include "core/records/refit.h"
+#include "core/records/report.h"
+#include "core/records/results.h"
+
+namespace conescope {
+namespace {
+
+// The session of that name, or all those of the study of that name.
+absl::StatusOr<std::vector<std::string>> SessionsNamed(const Client& client,
+                                                       const std::string& name) {
+  if (StudyOf(name) != name) return std::vector{name};
+  v1::ListSessionsRequest request;
+  request.set_study(name);
+  request.set_page_size(1000);
+  ASSIGN_OR_RETURN(const auto all, AllPages<v1::ListSessionsResponse>(client, request));
+  std::vector<std::string> names;
+  for (const v1::Session& session : all.sessions()) names.push_back(session.name());
+  return names;
+}
+
+// Runs `work` on 0, 1, ... count - 1, on all cores, and returns the first error.
+absl::Status ForEachSession(const char* label, size_t count,
+                            const std::function<absl::Status(int)>& work) {
+  ProgressBar progress(label, static_cast<int64_t>(count));
+  std::vector<absl::Status> statuses(count);
+  ParallelFor(static_cast<int>(count), 0, [&](int i) {
+    statuses[i] = work(i);
+    progress.Advance();
+  });
+  for (const absl::Status& status : statuses) RETURN_IF_ERROR(status);
+  return absl::OkStatus();
+}
+
+absl::Status WriteFiles(const std::filesystem::path& folder, const std::vector<ExportFile>& files) {
+  for (const ExportFile& file : files) RETURN_IF_ERROR(WriteFile(folder / file.path, file.content));
+  return absl::OkStatus();
+}
+
+absl::Status Export(const Client& client, const std::string& name, std::filesystem::path folder) {
+  if (folder.empty()) folder = "conescope-" + ResourceId(name);
+  // An export of the same study may be added to, and brought up to date.
+  std::error_code error;
+  if (std::filesystem::exists(folder, error) && !std::filesystem::is_empty(folder, error)) {
+    const auto earlier = ReadExport(folder);
+    if (!earlier.ok() || earlier->study.name() != StudyOf(name))
+      return Invalid("%s holds something else already; choose another --out", folder.string());
+  }
+  ASSIGN_OR_RETURN(const auto names, SessionsNamed(client, name));
+
+  const auto fetch = [&](const std::string& resource) -> absl::Status {
+    ASSIGN_OR_RETURN(const auto reply,
+                     CallOnName<v1::ExportFilesResponse, v1::ExportFilesRequest>(client, resource));
+    std::vector<ExportFile> files;
+    for (const auto& file : reply.files()) {
+      if (file.path().starts_with('/') || absl::StrContains(file.path(), ".."))
+        return Invalid("the server named a file outside the export");
+      files.push_back({file.path(), file.content()});
+    }
+    return WriteFiles(folder, files);
+  };
+  RETURN_IF_ERROR(fetch(StudyOf(name)));
+  RETURN_IF_ERROR(
+      ForEachSession("Exporting", names.size(), [&](int i) { return fetch(names[i]); }));
+  std::cout << "Sessions exported to " << folder.string() << ": " << names.size() << '\n';
+  return absl::OkStatus();
+}
+
+absl::Status Import(const Client& client, const std::string& folder) {
+  constexpr int kEventsAPage = 1000;
+  ASSIGN_OR_RETURN(const ExportedStudy exported, ReadExport(folder));
+  v1::ImportStudyRequest study;
+  *study.mutable_study() = exported.study;
+  RETURN_IF_ERROR(client.Call<v1::Study>(study).status());
+  RETURN_IF_ERROR(ForEachSession("Importing", exported.logs.size(), [&](int i) -> absl::Status {
+    ASSIGN_OR_RETURN(const v1::SessionRecord log, ReadExportedLog(exported.logs[i]));
+    for (int first = 0; first == 0 || first < log.events_size(); first += kEventsAPage) {
+      const int end = std::min(first + kEventsAPage, log.events_size());
+      v1::ImportSessionRequest request;
+      *request.mutable_session() = log.session();
+      request.mutable_events()->Add(log.events().begin() + first, log.events().begin() + end);
+      request.set_more(end < log.events_size());
+      RETURN_IF_ERROR(client.Call<v1::Session>(request).status());
+    }
+    return absl::OkStatus();
+  }));
+  std::cout << "Sessions imported into " << exported.study.name() << ": " << exported.logs.size()
+            << '\n';
+  return absl::OkStatus();
+}
+
+struct RefitFlags {
+  std::string folder;
+  std::string session;
+  std::optional<double> age_years;
+  std::string out;
+  bool json = false;
+};
+
+absl::Status RefitExport(const RefitFlags& flags, const StudyFlags& changes,
+                         const EstimateFlags& form) {
+  ASSIGN_OR_RETURN(ExportedStudy exported, ReadExport(flags.folder));
+  std::erase_if(exported.logs, [&](const auto& path) {
+    return !flags.session.empty() && path.stem() != "session-" + ResourceId(flags.session);
+  });
+  if (exported.logs.empty()) return Invalid("%s holds no such session", flags.folder);
+  if (flags.age_years && exported.logs.size() > 1)
+    return Invalid("--age is one person's: say whose with --session");
+  ASSIGN_OR_RETURN(const auto original, PreparedStudy::Create(exported.study));
+  RETURN_IF_ERROR(changes.Apply(exported.study));
+  ASSIGN_OR_RETURN(const auto corrected, CorrectStudy(*original, exported.study));
+  std::vector<std::pair<v1::Session, v1::Estimate>> results(exported.logs.size());
+  RETURN_IF_ERROR(ForEachSession("Refitting", results.size(), [&](int i) -> absl::Status {
+    ASSIGN_OR_RETURN(v1::SessionRecord log, ReadExportedLog(exported.logs[i]));
+    if (flags.age_years) log.mutable_session()->set_age_years(*flags.age_years);
+    ASSIGN_OR_RETURN(const SessionMachine session, Refit(*original, corrected, std::move(log)));
+    results[i].first = session.summary();
+    ASSIGN_OR_RETURN(results[i].second, MakeEstimate(session, form.Request()));
+    return flags.out.empty()
+               ? absl::OkStatus()
+               : WriteFiles(flags.out, EstimateFiles(session.summary().name(), results[i].second));
+  }));
+  for (const auto& [session, estimate] : results) {
+    if (flags.json) {
+      std::cout << ToJson(estimate) << '\n';
+      continue;
+    }
+    std::cout << session.name() << ", participant " << Printable(session.participant()) << "\n\n";
+    PrintEstimate(estimate);
+    std::cout << '\n';
+  }
+  return absl::OkStatus();
+}
+
+absl::Status WriteReport(const Client& client, const std::string& source, std::string out) {
+  v1::Study study;
+  std::vector<v1::SessionSnapshot> snapshots;
+  if (std::error_code error;
+      std::filesystem::exists(std::filesystem::path(source) / "study.json", error)) {
+    ASSIGN_OR_RETURN(const ExportedStudy exported, ReadExport(source));
+    ASSIGN_OR_RETURN(const auto prepared, PreparedStudy::Create(exported.study));
+    study = prepared->study();
+    snapshots.resize(exported.logs.size());
+    RETURN_IF_ERROR(ForEachSession("Reading", snapshots.size(), [&](int i) -> absl::Status {
+      ASSIGN_OR_RETURN(v1::SessionRecord log, ReadExportedLog(exported.logs[i]));
+      ASSIGN_OR_RETURN(const SessionMachine session, Refit(*prepared, prepared, std::move(log)));
+      snapshots[i] = MakeSnapshot(session);
+      return absl::OkStatus();
+    }));
+  } else {
+    ASSIGN_OR_RETURN(study,
+                     CallOnName<v1::Study, v1::GetStudyRequest>(client, StudyOf(FullName(source))));
+    ASSIGN_OR_RETURN(const auto names, SessionsNamed(client, FullName(source)));
+    snapshots.resize(names.size());
+    RETURN_IF_ERROR(ForEachSession("Reading", names.size(), [&](int i) {
+      v1::GetSnapshotRequest request;
+      request.set_session(names[i]);
+      return client.Call(request, snapshots[i]);
+    }));
+  }
+  if (out.empty())
+    out = "conescope-" +
+          ResourceId(snapshots.size() == 1 ? snapshots[0].session().name() : study.name()) +
+          ".html";
+  RETURN_IF_ERROR(WriteFile(out, ReportHtml(SessionsReport(study, snapshots))));
+  std::cout << "Wrote " << out << '\n';
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+void AddExportCommands(Command program) {
+  // Each takes a server, and the one argument; some take --out.
+  const auto add = [&](const char* name, const char* help, const char* argument,
+                       const char* argument_help, const char* out_help, auto action) {
+    Command command = program.Subcommand(name, help);
+    auto& values = command.Make<std::pair<std::string, std::string>>();
+    command.Add(argument, &values.first, argument_help).Required();
+    if (out_help != nullptr) command.Add("-o,--out", &values.second, out_help).ValueName("PATH");
+    command.Run([&values, action, &server = ServerFlags::AddTo(command)]() -> absl::Status {
+      ASSIGN_OR_RETURN(ClientOptions options, server.Options());
+      options.deadline = absl::Minutes(5);
+      return action(Client(options), values.first, values.second);
+    });
+  };
+  add("export", "Save a session or a study as a folder of CSV and JSON", "name",
+      "A session's or a study's", "The folder",
+      [](const Client& client, const std::string& name, const std::string& out) {
+        return Export(client, FullName(name), out);
+      });
+  add("import", "Load an export into a server", "folder", "The export", nullptr,
+      [](const Client& client, const std::string& folder, const std::string&) {
+        return Import(client, folder);
+      });
+  add("report", "Draw a session or a study in one HTML file", "name",
+      "A session's or a study's, or the folder of an export", "The file", WriteReport);
+
+  Command refit = program.Subcommand(
+      "refit", "Redo the estimates of an export with no server, as they were or with corrections");
+  auto& flags = refit.Make<RefitFlags>();
+  refit.Add("folder", &flags.folder, "The export").Required();
+  refit.Add("--session", &flags.session, "Only this session").ValueName("NAME");
+  refit.Add("--age", &flags.age_years, "The corrected age");
+  refit.Add("-o,--out", &flags.out, "Write the estimates under this folder").ValueName("DIR");
+  refit.Flag("--json", &flags.json, "Print the API's Estimate, a line a session");
+  refit.Run([&flags, &form = EstimateFlags::AddTo(refit),
+             &changes = StudyFlags::AddTo(refit, "", false)] {
+    return RefitExport(flags, changes, form);
+  });
+}
+
+}  // namespace conescope

@@ -1,0 +1,92 @@
+#include "client/cli/printing.h"
+
+#include <iostream>
+
+#include "absl/strings/str_format.h"
+#include "absl/strings/str_join.h"
+#include "client/terminal/table.h"
+#include "core/records/convert.h"
+
+namespace conescope {
+
+std::string NumberList(const google::protobuf::RepeatedField<double>& values, int digits) {
+  return absl::StrJoin(values, " ", [&](std::string* out, double value) {
+    absl::StrAppendFormat(out, "%.*f", digits, value);
+  });
+}
+
+void PrintWarnings(const google::protobuf::RepeatedPtrField<v1::Warning>& warnings) {
+  for (const v1::Warning& warning : warnings)
+    std::cout << "Warning " << Printable(warning.code() + ": " + warning.message()) << '\n';
+}
+
+void PrintStudy(const v1::Study& study) {
+  const v1::Uncertainty& uncertainty = study.uncertainty();
+  const v1::Display& display = study.display();
+  Table table;
+  table.AddRow({"name", study.name()});
+  if (!study.title().empty()) table.AddRow({"title", study.title()});
+  table.AddRow(
+      {"display",
+       absl::StrFormat("%d channels%s, %s, headroom %g", display.channels_size(),
+                       display.builtin().empty() ? "" : " (built in: a model, not a measurement)",
+                       display.bit_depth() > 0 ? absl::StrFormat("%d bits", display.bit_depth())
+                                               : "not quantised",
+                       display.headroom())});
+  table.AddRow({"calibration", study.calibration_sha256()});
+  table.AddRow({"field size", absl::StrFormat("%g degrees", study.field_size_deg())});
+  table.AddRow({"protocol", EnumWord(v1::Protocol_Name(study.protocol()), 1) + ", on " +
+                                EnumWord(v1::PosteriorKind_Name(study.posterior()), 1)});
+  if (!study.target_parameters().empty())
+    table.AddRow({"aims at", absl::StrJoin(study.target_parameters(), ", ")});
+  table.AddRow(
+      {"trials",
+       absl::StrFormat("%d, of which %g %% catch and %g %% validation, after %d for practice",
+                       study.trial_count(), 100 * study.catch_fraction(),
+                       100 * study.validation_fraction(), study.practice_count())});
+  if (study.stop_at_rms_uncertainty() > 0)
+    table.AddRow({"stops at", absl::StrFormat("uncertainty %g", study.stop_at_rms_uncertainty())});
+  table.AddRow({"uncertainty",
+                absl::StrFormat("sensitivity SD %g, lapse rate %g, gain SD %g, wavelength SD %g nm",
+                                uncertainty.sensitivity_sd(), uncertainty.lapse_rate(),
+                                uncertainty.channel_gain_sd(), uncertainty.wavelength_sd_nm())});
+  table.AddRow({"background", NumberList(study.background(), 3)});
+  table.Print();
+  PrintWarnings(study.warnings());
+}
+
+void PrintSession(const v1::Session& session) {
+  Table table;
+  table.AddRow({"name", session.name()});
+  table.AddRow(
+      {"participant", absl::StrFormat("%s, aged %g", session.participant(), session.age_years())});
+  table.AddRow({"state", EnumWord(v1::SessionState_Name(session.state()))});
+  table.AddRow({"trials", absl::StrFormat("%d of %d (%d in the fit, %d discarded)",
+                                          session.trials_completed(), session.trial_count(),
+                                          session.trials_used(), session.trials_discarded())});
+  table.AddRow({"uncertainty", absl::StrFormat("%.4f", session.rms_uncertainty())});
+  table.Print();
+  PrintWarnings(session.warnings());
+}
+
+void PrintEstimate(const v1::Estimate& estimate, const Deviations* truth) {
+  std::vector<std::string> headings = {"parameter", "unit", "estimate", "5 %", "95 %", "prior SD"};
+  if (truth != nullptr) headings.emplace_back("true");
+  Table table(headings);
+  const auto number = [](double value) { return absl::StrFormat("%.2f", value); };
+  for (int i = 0; const v1::Parameter& p : estimate.parameters()) {
+    std::vector<std::string> row = {p.name(),          p.unit(),          number(p.mean()),
+                                    number(p.lower()), number(p.upper()), number(p.prior_sd())};
+    if (truth != nullptr) row.push_back(number((*truth)[i++]));
+    table.AddRow(row);
+  }
+  table.Print();
+  std::cout << absl::StrFormat(
+      "\nDeviations from the standard observer of age %g for a %g degree field, from %d "
+      "trials.\nUncertainty of the fundamentals: %.4f\n",
+      estimate.age_years(), estimate.field_size_deg(), estimate.trials_used(),
+      estimate.rms_uncertainty());
+  PrintWarnings(estimate.warnings());
+}
+
+}  // namespace conescope

@@ -1,0 +1,172 @@
+#include "client/cli/commands.h"
+#include "client/cli/printing.h"
+#include "client/cli/remote.h"
+#include "client/terminal/table.h"
+
+namespace conescope {
+namespace {
+
+void AddSessionCreate(Command session) {
+  struct Flags {
+    std::string study;
+    std::string participant;
+    double age_years = 0;
+    std::optional<uint64_t> seed;
+    bool quiet = false;
+  };
+  Remote create(session, "create", "Start a participant's session");
+  auto& flags = create->Make<Flags>();
+  create->Add("--study", &flags.study, "The study's name").Required();
+  create->Add("--participant", &flags.participant, "A code for the person").Required();
+  create->Add("--age", &flags.age_years, "In years, from 20 to 80").Required();
+  create->Add("--seed", &flags.seed, "Default: random");
+  create->Flag("-q,--quiet", &flags.quiet, "Print only its name");
+  create.Run(
+      [&flags](const Client& client) {
+        v1::CreateSessionRequest request;
+        request.set_study(FullName(flags.study));
+        request.mutable_session()->set_participant(flags.participant);
+        request.mutable_session()->set_age_years(flags.age_years);
+        if (flags.seed) request.mutable_session()->set_seed(*flags.seed);
+        return client.Call<v1::Session>(request);
+      },
+      [&flags](const v1::Session& made) {
+        if (flags.quiet) {
+          std::cout << made.name() << '\n';
+          return;
+        }
+        PrintSession(made);
+        std::cout << "\nNext: conescope-display --device window --session " << made.name() << '\n';
+      });
+}
+
+void AddSessionList(Command session) {
+  Remote list(session, "list", "List sessions");
+  auto& request = list->Make<v1::ListSessionsRequest>();
+  list->Add("--study", request.mutable_study(), "Only this study's");
+  list->Add("--participant", request.mutable_participant(), "Only this participant's");
+  list.Run(
+      [&request](const Client& client) {
+        request.set_study(FullName(request.study()));
+        request.set_page_size(1000);
+        return AllPages<v1::ListSessionsResponse>(client, request);
+      },
+      [](const v1::ListSessionsResponse& all) {
+        Table table({"name", "participant", "state", "trials", "of", "uncertainty", "warnings"});
+        for (const v1::Session& each : all.sessions()) {
+          std::string warnings;
+          for (const v1::Warning& warning : each.warnings()) warnings += warning.code() + " ";
+          table.AddRow({each.name(), each.participant(),
+                        EnumWord(v1::SessionState_Name(each.state())),
+                        std::to_string(each.trials_completed()), std::to_string(each.trial_count()),
+                        absl::StrFormat("%.4f", each.rms_uncertainty()), warnings});
+        }
+        table.Print();
+      });
+}
+
+template <typename Request>
+void AddSessionAction(Command session, const char* name, const char* help) {
+  Remote action(session, name, help);
+  action.Run([&target = action.Argument("session", "Its name")](
+                 const Client& client) { return CallOnName<v1::Session, Request>(client, target); },
+             PrintSession);
+}
+
+void AddSessionEdits(Command session) {
+  Remote note(session, "note", "Add a note");
+  const std::string& noted = note.Argument("session", "Its name");
+  note.Run(
+      [&noted, &text = note.Argument("text", "The note")](const Client& client) {
+        v1::AddNoteRequest request;
+        request.set_session(FullName(noted));
+        request.set_text(text);
+        return client.Call<v1::Note>(request);
+      },
+      [](const v1::Note& added) {
+        std::cout << "Noted, at trial " << added.trial_number() << ".\n";
+      });
+
+  Remote voiding(session, "void", "Take a range of trials out of the fit; they stay in the record");
+  auto& range = voiding->Make<std::pair<int, int>>();
+  auto& reason = voiding->Make<std::string>();
+  voiding->Add("--first", &range.first, "The first trial's number").Required();
+  voiding->Add("--last", &range.second, "The last's").Required();
+  voiding->Add("--reason", &reason, "Why").Required();
+  voiding.Run(
+      [&range, &reason, &name = voiding.Argument("session", "Its name")](const Client& client) {
+        v1::VoidTrialsRequest request;
+        request.set_session(FullName(name));
+        request.set_first_trial(range.first);
+        request.set_last_trial(range.second);
+        request.set_reason(reason);
+        return client.Call<v1::Session>(request);
+      },
+      PrintSession);
+
+  Remote remove(session, "delete", "Delete a session, for good");
+  remove.Run(
+      [&name = remove.Argument("session", "Its name")](const Client& client) {
+        return CallOnName<google::protobuf::Empty, v1::DeleteSessionRequest>(client, name);
+      },
+      [](const auto&) { std::cout << "Deleted.\n"; });
+
+  Remote forget(session, "delete-participant", "Delete all of a participant's sessions, for good");
+  auto& study = forget->Make<std::string>();
+  forget->Add("--study", &study, "Only in this study");
+  forget.Run(
+      [&study, &participant = forget.Argument("participant", "Their code")](const Client& client) {
+        v1::DeleteParticipantRequest request;
+        request.set_participant(participant);
+        request.set_study(FullName(study));
+        return client.Call<v1::DeleteParticipantResponse>(request);
+      },
+      [](const auto& reply) {
+        std::cout << "Sessions deleted: " << reply.sessions_deleted() << '\n';
+      });
+}
+
+void AddSessionWatch(Command session) {
+  Remote watch(session, "watch",
+               "Follow a session until it is finished; with --json, a snapshot a line");
+  const std::string& name = watch.Argument("session", "Its name");
+  watch.RunAndPrint([&name](const Client& client, bool json) {
+    int warnings = 0;
+    return client.Watch(FullName(name), [&](const v1::SessionSnapshot& snapshot) {
+      const v1::Session& now = snapshot.session();
+      const auto& parameters = snapshot.estimate().parameters();
+      std::cout << (json ? ToJson(snapshot)
+                         : absl::StrFormat("%-8s %4d of %d   uncertainty %.4f   lens %+6.1f ±%4.1f "
+                                           "%%   macula %+6.1f ±%4.1f %%   catch %d of %d",
+                                           EnumWord(v1::SessionState_Name(now.state())),
+                                           now.trials_completed(), now.trial_count(),
+                                           now.rms_uncertainty(), parameters[kLens].mean(),
+                                           parameters[kLens].sd(), parameters[kMacula].mean(),
+                                           parameters[kMacula].sd(), snapshot.catch_correct(),
+                                           snapshot.catch_count()))
+                << '\n';
+      if (!json && std::exchange(warnings, now.warnings_size()) < now.warnings_size())
+        PrintWarnings(now.warnings());
+      return static_cast<bool>(std::cout.flush());
+    });
+  });
+}
+
+}  // namespace
+
+void AddSessionCommand(Command program) {
+  Command session =
+      program.Subcommand("session", "Start, follow and manage sessions, and fetch their results");
+  AddSessionCreate(session);
+  AddSessionList(session);
+  AddSessionAction<v1::GetSessionRequest>(session, "show", "Show how far a session is");
+  AddSessionWatch(session);
+  AddResultCommands(session);
+  AddSessionAction<v1::PauseSessionRequest>(session, "pause",
+                                            "Hand out no trials until it is resumed");
+  AddSessionAction<v1::ResumeSessionRequest>(session, "resume", "Go on with a paused session");
+  AddSessionAction<v1::FinishSessionRequest>(session, "finish", "End a session early, for good");
+  AddSessionEdits(session);
+}
+
+}  // namespace conescope

@@ -1,0 +1,27 @@
+#include "absl/time/clock.h"
+#include "client/display/presenter.h"
+#include "core/records/study.h"
+#include "core/simulation/participant.h"
+
+namespace conescope {
+
+Presenter SimulatedPresenter(const PreparedStudy& study, double age_years, uint64_t seed) {
+  const Settings& settings = study.settings();
+  const Participant participant(
+      settings, age_years, Traits::Draw(settings.uncertainty, settings.display.channels(), seed),
+      seed);
+  return [participant](const v1::DriverCommand& command) {
+    absl::SleepFor(absl::Milliseconds(command.duration_ms()));
+    v1::DriverReply reply;
+    if (command.command() != "stimulus") return reply;
+    const auto patch = [&](int i) { return ToVector(command.patches(i % 3).intensities()); };
+    int odd = 0;
+    while (odd < 2 && patch(odd + 1) != patch(odd + 2)) ++odd;
+    reply.set_position(
+        participant.Choose({patch(odd + 1), patch(odd)}, odd + 1, command.trial_number()));
+    (*reply.mutable_metadata())["simulated"] = "true";
+    return reply;
+  };
+}
+
+}  // namespace conescope

@@ -1,0 +1,1 @@
+conescope_library(flags PLUMBING PUBLIC conescope::client conescope::terminal conescope::records)

@@ -1,0 +1,1 @@
+conescope_library(synthesis PUBLIC conescope::numerics)

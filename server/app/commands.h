@@ -1,0 +1,38 @@
+#ifndef CONESCOPE_SERVER_APP_COMMANDS_H_
+#define CONESCOPE_SERVER_APP_COMMANDS_H_
+
+#include <filesystem>
+#include <memory>
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "client/terminal/command.h"
+
+namespace conescope {
+
+class Store;
+
+// Where a server keeps what it has.
+struct DataFlags {
+  static DataFlags& AddTo(Command command);
+
+  // Makes the folder, for this user alone, if it is missing.
+  absl::Status MakeFolder() const;
+  absl::StatusOr<std::unique_ptr<Store>> OpenStore() const;
+  std::filesystem::path certificate() const {
+    return std::filesystem::path(data_dir) / "certificate.pem";
+  }
+  std::filesystem::path key() const { return std::filesystem::path(data_dir) / "key.pem"; }
+
+  std::string data_dir = "conescope-data";
+  std::string database_url;
+};
+
+// What conescope-server does without a subcommand.
+void AddServing(Command program);
+// init, token, backup and restore. They work while a server runs.
+void AddAdministration(Command program);
+
+}  // namespace conescope
+
+#endif  // CONESCOPE_SERVER_APP_COMMANDS_H_

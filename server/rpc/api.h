@@ -1,0 +1,62 @@
+#ifndef CONESCOPE_SERVER_RPC_API_H_
+#define CONESCOPE_SERVER_RPC_API_H_
+
+#include <atomic>
+#include <functional>
+#include <map>
+#include <string>
+
+#include "server/rpc/access.h"
+#include "server/rpc/method.h"
+#include "server/rpc/metrics.h"
+#include "server/sessions/background.h"
+
+namespace conescope {
+
+// Every method of every service, behind the one access check. gRPC and HTTP are thin edges over
+// this. Thread-safe.
+class Api {
+ public:
+  static constexpr int kMaxStreams = 500;
+  static constexpr int kMaxHeavyQueue = 128;
+
+  // One call, as an edge sees it.
+  struct Call {
+    std::string authorization;
+    // Fetches and decodes the request. It runs only for a caller who may use the method.
+    std::function<absl::Status(google::protobuf::Message&)> read;
+    // Encodes the reply of a unary method.
+    std::function<void(const google::protobuf::Message&)> reply;
+    // Takes the frames of a streaming one.
+    FrameSink sink;
+  };
+
+  Api(Store& store, bool tokens_required, double calls_per_second);
+
+  // By path, such as "/conescope.v1.EstimationService/NextTrial".
+  const std::map<std::string, Method>& methods() const { return methods_; }
+
+  absl::Status Serve(const Method& method, const Call& call);
+
+  // For a viewer of every study.
+  absl::StatusOr<std::string> MetricsText(const std::string& authorization);
+
+  bool tokens_required() const { return gate_.tokens_required(); }
+  LiveSessions& sessions() { return sessions_; }
+  void EndStreams() { feed_.Stop(); }
+
+ private:
+  absl::Status Dispatch(const Method& method, const Call& call);
+
+  LiveSessions sessions_;
+  Feed feed_;
+  Gate gate_;
+  Metrics metrics_;
+  std::map<std::string, Method> methods_;
+  std::atomic<int> streams_ = 0;
+  BackgroundPool heavy_;
+};
+
+}  // namespace conescope
+
+#endif  // CONESCOPE_SERVER_RPC_API_H_

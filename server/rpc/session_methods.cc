@@ -1,0 +1,153 @@
+#include "absl/time/clock.h"
+#include "core/records/files.h"
+#include "core/records/paging.h"
+#include "server/rpc/method.h"
+#include "server/rpc/names.h"
+
+namespace conescope {
+namespace {
+
+absl::StatusOr<v1::Session> CreateSession(LiveSessions& sessions,
+                                          const v1::CreateSessionRequest& request) {
+  RETURN_IF_ERROR(CheckStudyName("study", request.study()));
+  RETURN_IF_ERROR(CheckLength("requestId", request.request_id(), 0, 128));
+  ASSIGN_OR_RETURN(auto study, sessions.Study(request.study()));
+  v1::Session session = request.session();
+  session.set_name(request.study() + "/sessions/" + RandomHex(6));
+  session.clear_state();
+  // 52 bits, which pass through a double unchanged.
+  if (!session.has_seed()) session.set_seed(std::stoull(RandomHex(7), nullptr, 16) >> 4);
+  *session.mutable_create_time() = ToTimestamp(absl::Now());
+  ASSIGN_OR_RETURN(SessionMachine machine, SessionMachine::Replay(std::move(study), session, {}));
+  ASSIGN_OR_RETURN(const std::string name, sessions.Add(std::move(machine), request.request_id()));
+  ASSIGN_OR_RETURN(Store::Session stored, sessions.store().GetSession(name));
+  if (stored.summary.participant() != session.participant() ||
+      stored.summary.age_years() != session.age_years()) {
+    return absl::AlreadyExistsError("requestId was used before, for another participant or age");
+  }
+  return std::move(stored.summary);
+}
+
+absl::StatusOr<v1::Session> ImportSession(LiveSessions& sessions,
+                                          const v1::ImportSessionRequest& request) {
+  const std::string& name = request.session().name();
+  RETURN_IF_ERROR(CheckSessionName("session.name", name));
+  auto extended =
+      sessions.Apply(name, [&](SessionMachine& session) { return session.Import(request); });
+  if (!absl::IsNotFound(extended.status())) return extended;
+  ASSIGN_OR_RETURN(auto study, sessions.Study(StudyOf(name)));
+  v1::Session session = request.session();
+  session.set_state(request.more() ? v1::SESSION_STATE_IMPORTING : v1::SESSION_STATE_UNSPECIFIED);
+  const std::vector<v1::SessionEvent> events(request.events().begin(), request.events().end());
+  ASSIGN_OR_RETURN(SessionMachine machine,
+                   SessionMachine::Replay(std::move(study), session, events));
+  session = machine.summary();
+  RETURN_IF_ERROR(sessions.Add(std::move(machine), "").status());
+  return session;
+}
+
+absl::StatusOr<v1::ListSessionsResponse> ListSessions(Store& store,
+                                                      const v1::ListSessionsRequest& request) {
+  RETURN_IF_ERROR(CheckOptionalStudyName("study", request.study()));
+  ASSIGN_OR_RETURN(const Page page, ParsePage(request.page_token(), request.page_size()));
+  if (!request.study().empty()) RETURN_IF_ERROR(store.GetStudyKey(request.study()).status());
+  ASSIGN_OR_RETURN(auto listed, store.ListSessions(request.study(), request.participant(),
+                                                   page.after, page.size));
+  for (v1::Session& session : *listed.mutable_sessions())
+    session = WithoutSecrets(std::move(session));
+  return listed;
+}
+
+absl::StatusOr<v1::DeleteParticipantResponse> DeleteParticipant(
+    LiveSessions& sessions, const v1::DeleteParticipantRequest& request) {
+  RETURN_IF_ERROR(CheckLength("participant", request.participant(), 1, 200));
+  RETURN_IF_ERROR(CheckOptionalStudyName("study", request.study()));
+  ASSIGN_OR_RETURN(const auto names,
+                   sessions.store().DeleteParticipant(request.participant(), request.study()));
+  for (const std::string& name : names) sessions.Forget(name);
+  sessions.NoteChange();
+  v1::DeleteParticipantResponse reply;
+  reply.set_sessions_deleted(static_cast<int>(names.size()));
+  return reply;
+}
+
+// A method that is one command of the state machine, on the request's `session`.
+template <typename Request, typename Reply>
+Method MachineCommand(LiveSessions& sessions, int roles,
+                      absl::StatusOr<Reply> (SessionMachine::*command)(const Request&,
+                                                                       absl::Time)) {
+  return Unary<Request>(
+      roles, Method::kQuick,
+      [&sessions, command](const Request& request, const Caller&) -> absl::StatusOr<Reply> {
+        RETURN_IF_ERROR(CheckSessionName("session", request.session()));
+        return sessions.Apply(request.session(), [&](SessionMachine& session) {
+          return (session.*command)(request, absl::Now());
+        });
+      });
+}
+
+template <typename Request>
+Method Transition(LiveSessions& sessions, v1::SessionState state) {
+  return Unary<Request>(
+      Caller::kBooth, Method::kQuick,
+      [&sessions, state](const Request& request, const Caller&) -> absl::StatusOr<v1::Session> {
+        RETURN_IF_ERROR(CheckSessionName("name", request.name()));
+        return sessions.Apply(request.name(), [&](SessionMachine& session) {
+          return session.MoveTo(state, absl::Now());
+        });
+      });
+}
+
+}  // namespace
+
+std::vector<Method> SessionMethods(LiveSessions& sessions) {
+  return {
+      Unary<v1::CreateSessionRequest>(
+          Caller::kBooth, Method::kQuick,
+          [&](const auto& request, const Caller&) { return CreateSession(sessions, request); }),
+      Unary<v1::ImportSessionRequest>(
+          0, Method::kUpload,
+          [&](const auto& request, const Caller&) { return ImportSession(sessions, request); }),
+      Unary<v1::GetSessionRequest>(
+          Caller::kBooth | Caller::kViewer, Method::kQuick,
+          [&](const auto& request, const Caller& caller) -> absl::StatusOr<v1::Session> {
+            RETURN_IF_ERROR(CheckSessionName("name", request.name()));
+            ASSIGN_OR_RETURN(const Store::Session stored,
+                             sessions.store().GetSession(request.name()));
+            return caller.role == Caller::kViewer ? WithoutSecrets(stored.summary) : stored.summary;
+          }),
+      Unary<v1::ListSessionsRequest>(Caller::kViewer, Method::kHeavy,
+                                     [&](const auto& request, const Caller&) {
+                                       return ListSessions(sessions.store(), request);
+                                     }),
+      Unary<v1::DeleteSessionRequest>(
+          0, Method::kQuick,
+          [&](const auto& request, const Caller&) -> absl::StatusOr<google::protobuf::Empty> {
+            RETURN_IF_ERROR(CheckSessionName("name", request.name()));
+            RETURN_IF_ERROR(sessions.store().DeleteSession(request.name()));
+            sessions.Forget(request.name());
+            sessions.NoteChange();
+            return google::protobuf::Empty();
+          }),
+      Unary<v1::DeleteParticipantRequest>(
+          0, Method::kQuick,
+          [&](const auto& request, const Caller&) { return DeleteParticipant(sessions, request); }),
+      Unary<v1::NextTrialRequest>(
+          Caller::kBooth, Method::kQuick,
+          [&](const auto& request, const Caller&) -> absl::StatusOr<v1::Trial> {
+            RETURN_IF_ERROR(CheckSessionName("session", request.session()));
+            return sessions.Apply(request.session(), [](SessionMachine& session) {
+              return session.NextTrial(absl::Now());
+            });
+          }),
+      MachineCommand(sessions, Caller::kBooth, &SessionMachine::SubmitResponse),
+      MachineCommand(sessions, Caller::kBooth, &SessionMachine::DiscardTrial),
+      MachineCommand(sessions, Caller::kBooth, &SessionMachine::AddNote),
+      MachineCommand(sessions, 0, &SessionMachine::VoidTrials),
+      Transition<v1::PauseSessionRequest>(sessions, v1::SESSION_STATE_PAUSED),
+      Transition<v1::ResumeSessionRequest>(sessions, v1::SESSION_STATE_ACTIVE),
+      Transition<v1::FinishSessionRequest>(sessions, v1::SESSION_STATE_FINISHED),
+  };
+}
+
+}  // namespace conescope

@@ -1,0 +1,122 @@
+#include <google/protobuf/util/message_differencer.h>
+
+#include "absl/time/clock.h"
+#include "core/records/calibration.h"
+#include "core/records/display_file.h"
+#include "core/records/files.h"
+#include "core/records/paging.h"
+#include "server/rpc/method.h"
+#include "server/rpc/names.h"
+
+namespace conescope {
+namespace {
+
+absl::StatusOr<v1::Study> StoreStudy(LiveSessions& sessions, const v1::Study& study,
+                                     const std::string& request_id) {
+  ASSIGN_OR_RETURN(const std::string name,
+                   sessions.store().CreateStudy(study, AbridgeStudy(study), request_id));
+  sessions.NoteChange();
+  return sessions.store().GetStudy(name);
+}
+
+absl::StatusOr<v1::Study> CreateStudy(LiveSessions& sessions,
+                                      const v1::CreateStudyRequest& request) {
+  RETURN_IF_ERROR(CheckLength("requestId", request.request_id(), 0, 128));
+  if (!request.study_id().empty() && !IsResourceId(request.study_id())) {
+    return Invalid("studyId must be up to 63 lower-case letters, digits and hyphens");
+  }
+  v1::Study study = request.study();
+  study.set_name("studies/" + (request.study_id().empty() ? RandomHex(4) : request.study_id()));
+  *study.mutable_create_time() = ToTimestamp(absl::Now());
+  study.set_version(CONESCOPE_VERSION);
+  ASSIGN_OR_RETURN(const auto prepared, PreparedStudy::Create(std::move(study)));
+  return StoreStudy(sessions, prepared->study(), request.request_id());
+}
+
+absl::StatusOr<v1::Study> ImportStudy(LiveSessions& sessions,
+                                      const v1::ImportStudyRequest& request) {
+  RETURN_IF_ERROR(CheckStudyName("study.name", request.study().name()));
+  RETURN_IF_ERROR(CheckTime("study.createTime", request.study().create_time()));
+  RETURN_IF_ERROR(CheckLength("study.version", request.study().version(), 0, 100));
+  ASSIGN_OR_RETURN(const auto prepared, PreparedStudy::Create(request.study()));
+  auto stored = StoreStudy(sessions, prepared->study(), "");
+  if (!absl::IsAlreadyExists(stored.status())) return stored;
+  ASSIGN_OR_RETURN(const auto present, sessions.Study(request.study().name()));
+  if (google::protobuf::util::MessageDifferencer::Equals(present->study(), prepared->study()))
+    return present->study();
+  return absl::AlreadyExistsError(request.study().name() + " exists already, with other settings");
+}
+
+absl::StatusOr<std::shared_ptr<const PreparedStudy>> NamedStudy(LiveSessions& sessions,
+                                                                const char* field,
+                                                                const std::string& name) {
+  RETURN_IF_ERROR(CheckStudyName(field, name));
+  return sessions.Study(name);
+}
+
+}  // namespace
+
+std::vector<Method> StudyMethods(LiveSessions& sessions) {
+  constexpr int kAnyone = Caller::kBooth | Caller::kViewer;
+  return {
+      Unary<v1::GetServerInfoRequest>(
+          kAnyone, Method::kQuick,
+          [&](const auto&, const Caller& caller) -> absl::StatusOr<v1::ServerInfo> {
+            v1::ServerInfo info;
+            info.set_version(CONESCOPE_VERSION);
+            info.set_storage(sessions.store().shared() ? "postgresql" : "sqlite");
+            info.set_tokens_required(!caller.token_hash.empty());
+            info.set_role(RoleName(caller.role));
+            info.set_study(caller.study);
+            return info;
+          }),
+      Unary<v1::ReadDisplayRequest>(
+          0, Method::kUpload,
+          [](const auto& request, const Caller&) {
+            return ParseDisplay(request.content(),
+                                request.filename().empty() ? "the file" : request.filename());
+          }),
+      Unary<v1::CreateStudyRequest>(
+          0, Method::kUpload,
+          [&](const auto& request, const Caller&) { return CreateStudy(sessions, request); }),
+      Unary<v1::ImportStudyRequest>(
+          0, Method::kUpload,
+          [&](const auto& request, const Caller&) { return ImportStudy(sessions, request); }),
+      Unary<v1::GetStudyRequest>(
+          kAnyone, Method::kQuick,
+          [&](const auto& request, const Caller&) -> absl::StatusOr<v1::Study> {
+            RETURN_IF_ERROR(CheckStudyName("name", request.name()));
+            return sessions.store().GetStudy(request.name());
+          }),
+      Unary<v1::ListStudiesRequest>(
+          Caller::kViewer, Method::kHeavy,
+          [&](const auto& request,
+              const Caller& caller) -> absl::StatusOr<v1::ListStudiesResponse> {
+            ASSIGN_OR_RETURN(const Page page, ParsePage(request.page_token(), request.page_size()));
+            return sessions.store().ListStudies(caller.study, page.after, page.size);
+          }),
+      Unary<v1::DeleteStudyRequest>(
+          0, Method::kQuick,
+          [&](const auto& request, const Caller&) -> absl::StatusOr<google::protobuf::Empty> {
+            RETURN_IF_ERROR(CheckStudyName("name", request.name()));
+            RETURN_IF_ERROR(sessions.store().DeleteStudy(request.name(), request.force()));
+            sessions.Forget(request.name());
+            sessions.NoteChange();
+            return google::protobuf::Empty();
+          }),
+      Unary<v1::GetCheckStimuliRequest>(
+          kAnyone, Method::kHeavy,
+          [&](const auto& request, const Caller&) -> absl::StatusOr<v1::CheckStimuli> {
+            ASSIGN_OR_RETURN(const auto study, NamedStudy(sessions, "study", request.study()));
+            return MakeCheckStimuli(*study, request);
+          }),
+      Unary<v1::CheckCalibrationRequest>(
+          kAnyone, Method::kUpload,
+          [&](const auto& request, const Caller&) -> absl::StatusOr<v1::CalibrationCheck> {
+            ASSIGN_OR_RETURN(const auto study, NamedStudy(sessions, "study", request.study()));
+            return CheckCalibration(*study, request);
+          }),
+  };
+}
+
+}  // namespace conescope

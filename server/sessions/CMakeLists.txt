@@ -1,0 +1,1 @@
+conescope_library(sessions PLUMBING PUBLIC conescope::records conescope::storage spdlog::spdlog)

@@ -1,0 +1,60 @@
+#include "server/sessions/background.h"
+
+#include <sched.h>
+
+#include <future>
+#include <memory>
+#include <utility>
+
+#include "core/numerics/status.h"
+
+namespace conescope {
+
+// Under this policy a waking thread of normal priority takes the core at once.
+void LowerThreadPriority() {
+  const sched_param parameters{};
+  sched_setscheduler(0, SCHED_IDLE, &parameters);
+}
+
+BackgroundPool::BackgroundPool(int threads, size_t queue_limit) : queue_limit_(queue_limit) {
+  for (int i = 0; i < threads; ++i) threads_.emplace_back([this] { Serve(); });
+}
+
+BackgroundPool::~BackgroundPool() {
+  const std::lock_guard lock(mutex_);
+  stopping_ = true;
+  posted_.notify_all();
+}
+
+void BackgroundPool::Serve() {
+  LowerThreadPriority();
+  while (true) {
+    std::unique_lock lock(mutex_);
+    posted_.wait(lock, [&] { return stopping_ || !queue_.empty(); });
+    if (queue_.empty()) return;
+    const std::function<void()> work = std::move(queue_.front());
+    queue_.pop_front();
+    lock.unlock();
+    work();
+  }
+}
+
+absl::Status BackgroundPool::Post(std::function<void()> work) {
+  const std::lock_guard lock(mutex_);
+  if (queue_.size() >= queue_limit_) {
+    return absl::ResourceExhaustedError(absl::StrFormat(
+        "the server has %d such requests waiting; try again shortly", queue_limit_));
+  }
+  queue_.push_back(std::move(work));
+  posted_.notify_one();
+  return absl::OkStatus();
+}
+
+absl::Status BackgroundPool::Run(const std::function<absl::Status()>& work) {
+  const auto task = std::make_shared<std::packaged_task<absl::Status()>>(work);
+  std::future<absl::Status> result = task->get_future();
+  RETURN_IF_ERROR(Post([task] { (*task)(); }));
+  return result.get();
+}
+
+}  // namespace conescope
