@@ -50,7 +50,11 @@ def features(delta: Array, epsilon: Array) -> Array:
     third = [t3, t1 * t2, t1 * a2, a1 * t2, a1 * a2, t1**3, t1 * t1 * a1, t1 * a1 * a1, a1**3]
     terms = [np.ones_like(x), t1, a1, *second, *third]
     return np.column_stack(
-        [term * x**k for term, degree in zip(terms, DEGREES, strict=True) for k in range(degree + 1)]
+        [
+            term * x**k
+            for term, degree in zip(terms, DEGREES, strict=True)
+            for k in range(degree + 1)
+        ]
     )
 
 

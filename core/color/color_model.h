@@ -37,7 +37,8 @@ class ColorModel final : public ObserverModel {
   // The fields of an observer that hold its fundamentals, as the leading principal components of
   // their prior. These keep distances to a few parts in a thousand, at a sixth of the cost.
   FieldRange fundamentals_fields() const;
-  // The latent of the wavelength offset, or -1 if it is switched off.
+  // The first latent of the sensitivities, and that of the wavelength offset; -1 if switched off.
+  int sensitivity_latent() const { return sensitivity_latent_; }
   int wavelength_latent() const { return wavelength_latent_; }
 
  private:

@@ -25,7 +25,10 @@ Estimator MakeEstimator(const Experiment& experiment, uint64_t seed) {
 Run::Run(std::shared_ptr<const Experiment> experiment, uint64_t seed)
     : experiment_(std::move(experiment)),
       seed_(seed),
-      estimator_(MakeEstimator(*experiment_, seed)) {}
+      estimator_(MakeEstimator(*experiment_, seed)) {
+  if (experiment_->settings().posterior == PosteriorKind::kParticles)
+    misfit_.emplace(experiment_->model(), seed);
+}
 
 // Each stretch of 1 / fraction trials has one of that kind, at a place that cannot be foreseen.
 TrialKind Run::NextKind() const {
@@ -55,7 +58,14 @@ PlannedTrial Run::Plan(int number) const {
                      .odd_position = 1 + Random(seed_, "position", number).Below(3)};
   Random random(seed_, "design", number);
   if (trial.kind == TrialKind::kAdaptive || trial.kind == TrialKind::kValidation) {
-    if (std::optional<Design> design = estimator_.Propose(random)) {
+    const Settings& settings = experiment_->settings();
+    std::optional<Design> design;
+    if (misfit_ && trial.kind == TrialKind::kAdaptive &&
+        settings.protocol == ProtocolKind::kOptimal) {
+      design = misfit_->Probe(posterior(), settings, random);
+    }
+    if (!design) design = estimator_.Propose(random);
+    if (design) {
       trial.design = *std::move(design);
       return trial;
     }
@@ -72,6 +82,8 @@ void Run::Record(const AnsweredTrial& trial) {
   validations_given_ += static_cast<int>(planned.kind == TrialKind::kValidation);
   if (trial.voided || planned.kind == TrialKind::kPractice) return;
 
+  if (misfit_ && planned.kind != TrialKind::kValidation)
+    misfit_->Update(posterior(), trial.shown, trial.correct());
   const bool proposed = planned.kind == TrialKind::kAdaptive && !planned.fallback;
   const double predicted =
       planned.kind == TrialKind::kValidation
@@ -108,7 +120,8 @@ double Run::rms_uncertainty() const {
 }
 
 std::vector<Warning> Run::Warnings() const {
-  return FindWarnings(*experiment_, posterior(), performance_);
+  return FindWarnings(*experiment_, posterior(), performance_,
+                      misfit_ && misfit_->Misfits(posterior()));
 }
 
 Belief Run::belief() const { return {experiment_, posterior().latents(), posterior().weights()}; }

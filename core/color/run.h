@@ -7,6 +7,7 @@
 
 #include "core/color/belief.h"
 #include "core/color/experiment.h"
+#include "core/color/misfit.h"
 #include "core/color/trial.h"
 #include "core/inference/estimator.h"
 
@@ -56,6 +57,8 @@ class Run {
   std::shared_ptr<const Experiment> experiment_;
   uint64_t seed_;
   Estimator estimator_;
+  // Only with particles: a finite set fits no one well enough to judge by.
+  std::optional<MisfitMonitor> misfit_;
   Performance performance_;
   int counted_ = 0;
   int practised_ = 0;

@@ -5,27 +5,9 @@
 
 #include "absl/strings/str_format.h"
 #include "core/color/model_sets.h"
-#include "core/color/oddity_kernels.h"
-#include "core/numerics/batch_kernels.h"
 
 namespace conescope {
 namespace {
-
-// Whether the answers are explained only by someone whom the population is unlikely to hold.
-bool ModelMisfits(const Experiment& experiment, const Posterior& posterior,
-                  const Performance& performance) {
-  (void)experiment;
-  const Eigen::VectorXd scores =
-      WeightedSum(posterior.latents(), {0, kParameterCount}, posterior.weights());
-  const double l_sd = kParameters[kShiftL].prior_sd;
-  const double m_sd = kParameters[kShiftM].prior_sd;
-  const double closeness =
-      (m_sd * scores[kShiftM] - l_sd * scores[kShiftL]) / std::hypot(l_sd, m_sd);
-  const Tally& adaptive = performance.of(TrialKind::kAdaptive);
-  const double surprise =
-      (adaptive.correct - adaptive.expected_correct) / std::sqrt(adaptive.variance + 1);
-  return closeness > 2 || scores.squaredNorm() > 25 || std::abs(surprise) > 3.5;
-}
 
 // Whether an attentive participant would miss this many catch trials less than once in 40 sessions.
 bool MissesCatchTrials(const Tally& catches, double lapse_rate) {
@@ -68,10 +50,10 @@ std::optional<Warning> FewChannelsWarning(int display_rank) {
 }
 
 std::vector<Warning> FindWarnings(const Experiment& experiment, const Posterior& posterior,
-                                  const Performance& performance) {
+                                  const Performance& performance, bool misfit) {
   const Settings& settings = experiment.settings();
   std::vector<Warning> warnings;
-  if (ModelMisfits(experiment, posterior, performance)) {
+  if (misfit) {
     warnings.push_back(
         {"MODEL_MISFIT",
          "The answers do not fit the model of normal colour vision, so the estimate and its "

@@ -15,7 +15,7 @@ std::optional<Warning> FewChannelsWarning(int display_rank);
 
 // The reasons to doubt an estimate. docs/method.md gives each test.
 std::vector<Warning> FindWarnings(const Experiment& experiment, const Posterior& posterior,
-                                  const Performance& performance);
+                                  const Performance& performance, bool misfit);
 
 }  // namespace conescope
 

@@ -35,7 +35,8 @@ absl::Status WriteFile(const std::filesystem::path& path, std::string_view conte
       std::filesystem::is_symlink(path, error) ||
       (std::filesystem::exists(path, error) && !std::filesystem::is_regular_file(path, error));
   if (path.has_parent_path()) std::filesystem::create_directories(path.parent_path(), error);
-  const std::string partial = in_place ? path.string() : path.string() + ".partial";
+  const std::string partial =
+      in_place ? path.string() : path.string() + "." + RandomHex(4) + ".partial";
   std::ofstream file(partial, std::ios::binary);
   file << content;
   file.close();

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <memory>
 
-#include <cstdio>
 #include "core/numerics/parallel.h"
 #include "core/numerics/random.h"
 #include "core/synthesis/descent_kernels.h"
@@ -12,20 +12,17 @@
 
 namespace conescope {
 namespace {
-double K(const char* n, double d) {
-  const char* v = std::getenv(n);
-  return v ? std::atof(v) : d;
-}
 
 // The penalties change slowly and cost more than the model, so their gradient is kept for a round
 // of this many steps.
-const int kStepsPerRound = K("ROUND", 10);
-// Limits on how far the penalty alone may move the pixels in one step, as a root mean square.
-const double kFirstPush = K("FIRST", 1e-3);
-const double kLargestPush = K("LARGEST", 3e-3);
-const double kMomentum = K("MOM", 0.99), kRate0 = K("RATE", 0.9), kLoose = K("LOOSE", 4),
-             kGamma = K("GAMMA", 0.5), kAnneal = K("ANNEAL", 0.7);
-const bool kTrace = K("TRACE", 0);
+constexpr int kStepsPerRound = 10;
+// How far the penalty alone moves the pixels in one step, as a root mean square.
+constexpr double kFirstPush = 1e-4;
+constexpr double kLargestPush = 3e-3;
+constexpr double kMomentum = 0.987;
+// With momentum the error lags behind the push, so the push answers to the error that is foreseen
+// this many rounds ahead.
+constexpr double kForesight = 6;
 
 // One image on its way: projected gradient descent with Nesterov's momentum (Beck and Teboulle,
 // 2009) on half the squared error, under a steady force from the penalties. Each pixel's step is
@@ -53,8 +50,10 @@ class Descent {
 
   // Pushes along `direction` harder while the error is under `goal`, and less while it is over.
   void Steer(const Image& direction, double goal) {
-    push_ = std::clamp(push_ * std::pow(std::clamp(goal / error_, 0.5, 1.5), kGamma), 1e-12,
-                       kLargestPush);
+    const double foreseen =
+        error_ * std::pow((error_ + 1e-12) / (error_before_ + 1e-12), kForesight);
+    push_ =
+        std::clamp(push_ * std::sqrt(std::clamp(goal / foreseen, 0.5, 1.5)), 1e-12, kLargestPush);
     const double size = std::sqrt(direction.square().mean());
     force_.array() =
         (direction * (size > 0 ? push_ * stiffness_.array().mean() / size : 0)).cast<float>();
@@ -72,18 +71,15 @@ class Descent {
                         static_cast<float>(std::min(kMomentum, run_ / (run_ + 3.0)))},
                        image_, ahead_);
     }
-    const double error_before = error_;
+    error_before_ = error_;
     Measure(loss);
     // A round that ends clearly worse than it began had too long a step.
-    if (Objective(loss) - before > 0.25 * error_before * error_before * loss.variation()) {
-      if (kTrace) printf("restart\n");
+    if (Objective(loss) - before > 0.25 * error_before_ * error_before_ * loss.variation()) {
       rate_ = std::max(0.7F * rate_, 0.02F);
       run_ = 0;
       ahead_ = image_;
     }
   }
-
-  double push_ = kFirstPush;
 
  private:
   double Objective(const ResponseLoss<float>& loss) const {
@@ -98,7 +94,9 @@ class Descent {
   Plane<float> force_;
   std::unique_ptr<VisionModel<float>> model_;
   double error_ = 0;
-  float rate_ = kRate0;
+  double error_before_ = 1;  // A round ago.
+  double push_ = kFirstPush;
+  float rate_ = 0.75;
   int run_ = 0;  // Steps since the momentum was last dropped.
 };
 
@@ -143,19 +141,14 @@ absl::StatusOr<Metamers> SynthesizeMetamers(const Image& target, const Images& s
   for (; steps < pushing_steps; steps += kStepsPerRound) {
     const double done = static_cast<double>(steps) / pushing_steps;
     if (progress && !progress(0.95 * done)) return absl::CancelledError("cancelled");
-    std::vector<Penalty::Value> vs;
     Images images = ImagesOf(descents);
-    const double penalty = EvaluatePenalties(options.penalties, images, gradients, &vs);
+    const double penalty = EvaluatePenalties(options.penalties, images, gradients);
     if (!options.weight && worst() <= enough && penalty < best_penalty) {
       best_penalty = penalty;
       best = std::move(images);
     }
-    if (kTrace && steps % 50 == 0)
-      printf("%d fig %.4f err %.4f %.4f push %.2g %.2g\n", steps, vs[0].figure, descents[0].error(),
-             descents[1].error(), descents[0].push_, descents[1].push_);
     // A loose goal at first lets the images travel far along what the model barely sees.
-    const double goal =
-        K("AIM", 0.95) * enough * std::pow(kLoose, std::max(0.0, 1 - done / kAnneal));
+    const double goal = 0.95 * enough * std::pow(4, std::max(0.0, 1 - done / 0.7));
     ParallelFor(count, options.threads, [&](int n) {
       if (options.weight) {
         descents[n].SetForce(*options.weight * count * loss.size() / 2 * gradients[n]);

@@ -1,0 +1,116 @@
+classdef ConescopeClient
+  % A Conescope server, by its HTTP address, for MATLAB and Octave.
+  %
+  %   client = ConescopeClient('http://127.0.0.1:7412');
+  %   session = client.createSession('studies/pilot', 'p01', 31);
+  %   while session.next()
+  %     session.respond(showAndAsk(session.trial.patches));
+  %   end
+  %   estimate = session.estimate();
+  %
+  % Replies are the API's messages, as structs with column vectors. An error's identifier is
+  % conescope:CODE, as in conescope:invalid_argument.
+
+  properties
+    url
+    token
+    caCert
+    timeout = 30;  % Seconds, for one attempt.
+    patience = 0;  % Seconds for which a call is tried again: 600, once the server has answered.
+  end
+
+  methods
+    function client = ConescopeClient(url, token, caCert)
+      % The defaults come from CONESCOPE_URL, CONESCOPE_TOKEN and CONESCOPE_CA_CERT.
+      if nargin < 1, url = getenv('CONESCOPE_URL'); end
+      if nargin < 2, token = getenv('CONESCOPE_TOKEN'); end
+      if nargin < 3, caCert = getenv('CONESCOPE_CA_CERT'); end
+      if isempty(url), url = 'http://127.0.0.1:7412'; end
+      client.url = regexprep(char(url), '/$', '');
+      client.token = strtrim(char(token));
+      client.caCert = char(caCert);
+      info = client.call('GetServerInfo', struct());
+      if ~strncmp(info.version, '0.1.', 4)
+        error('conescope:version', 'version: the server is %s, and this client 0.1', info.version);
+      end
+      client.patience = 600;
+    end
+
+    function reply = call(client, method, request)
+      % Calls any unary method. A call that may not have arrived is sent again, which is safe.
+      if any(strcmp(method, {'CreateStudy', 'CreateSession', 'AddNote', 'CreateJob'}))
+        % Not from rand, which an experiment may have seeded.
+        [~, unique] = fileparts(tempname());
+        request.requestId = sprintf('%s-%.10f', unique, now());
+      end
+      json = conescopeJson(request);
+      started = tic();
+      while true
+        reply = client.attempt(method, json);
+        if ~isfield(reply, 'error') || ~isstruct(reply.error), return; end
+        problem = reply.error;
+        mayPass = any(strcmp(problem.code, {'unavailable', 'aborted'})) || ...
+          (strcmp(problem.code, 'resource_exhausted') && ~isempty(strfind(problem.message, 'again')));
+        if ~mayPass || toc(started) >= client.patience
+          if strcmp(problem.code, 'unauthenticated'), problem.message = ['token: ' problem.message]; end
+          error(['conescope:' problem.code], '%s', problem.message);
+        end
+        pause(0.1);
+      end
+    end
+
+    function study = createStudy(client, display, fieldSizeDeg, varargin)
+      % `display` is 'led16', a calibration file, or the API's Display. Further pairs of name and
+      % value are fields of Study, such as 'trialCount', 200.
+      if ~isstruct(display) && strcmp(display, 'led16')
+        display = struct('builtin', 'led16');
+      elseif ~isstruct(display)
+        report = client.readDisplay(display);
+        display = report.display;
+      end
+      request.study = conescopeFields(struct('display', display, 'fieldSizeDeg', fieldSizeDeg), varargin);
+      study = client.call('CreateStudy', request);
+    end
+
+    function report = readDisplay(client, path)
+      file = fopen(path, 'r');
+      if file < 0, error('conescope:not_found', 'cannot read %s', path); end
+      bytes = fread(file, Inf, '*uint8')';
+      fclose(file);
+      [~, name, extension] = fileparts(char(path));
+      report = client.call('ReadDisplay', struct('filename', [name extension], 'content', matlab.net.base64encode(bytes)));
+    end
+
+    function session = createSession(client, study, participant, ageYears, varargin)
+      % `study` is a study or its name. Add 'seed', N to fix the seed.
+      if isstruct(study), study = study.name; end
+      request.study = study;
+      request.session = conescopeFields(struct('participant', participant, 'ageYears', ageYears), varargin);
+      made = client.call('CreateSession', request);
+      session = ConescopeSession(client, made.name);
+    end
+
+    function session = session(client, name)
+      session = ConescopeSession(client, char(name));
+    end
+  end
+
+  methods (Access = private)
+    function reply = attempt(client, method, json)
+      % Octave can post only a form, and hides the body of a reply whose status is not 200.
+      service = 'EstimationService';
+      if any(strcmp(method, {'CreateJob', 'GetJob', 'CancelJob', 'FindSpectralMetamers'}))
+        service = 'SynthesisService';
+      end
+      address = [client.url '/conescope.v1.' service '/' method '?errors=inline'];
+      try
+        text = conescopePost(address, json, client);
+      catch failure
+        message = sprintf('address or TLS: no reply from %s (%s). Give the monitor''s address.', client.url, failure.message);
+        reply.error = struct('code', 'unavailable', 'message', message);
+        return
+      end
+      reply = jsondecode(text);
+    end
+  end
+end

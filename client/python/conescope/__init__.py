@@ -1,0 +1,19 @@
+"""The Python client of Conescope. docs/clients.md is its manual."""
+
+from .client import Client, Study
+from .connection import ConescopeError
+from .results import Band, Estimate, Parameter
+from .session import Session, Trial
+from .synthesis import Job
+
+__all__ = [
+    "Band",
+    "Client",
+    "ConescopeError",
+    "Estimate",
+    "Job",
+    "Parameter",
+    "Session",
+    "Study",
+    "Trial",
+]

@@ -1,0 +1,146 @@
+"""A server, and its studies."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from .connection import ConescopeError, Connection, Json
+from .session import Session
+from .synthesis import ImageSource, Job, encode_image
+
+_SERIES = "0.1."
+
+
+def _full_name(name: str) -> str:
+    return name if name.startswith("studies/") else f"studies/{name}"
+
+
+class Study:
+    """A display's calibration and the settings of its sessions. `data` is the API's Study."""
+
+    def __init__(self, connection: Connection, data: Json) -> None:
+        self._connection = connection
+        self.data = data
+        self.name: str = data["name"]
+
+    def create_session(
+        self, participant: str, age_years: float, seed: int | None = None
+    ) -> Session:
+        session = {
+            "participant": participant,
+            "age_years": age_years,
+            "seed": None if seed is None else str(seed),
+        }
+        made = self._connection.call("CreateSession", study=self.name, session=session)
+        return Session(self._connection, made["name"])
+
+    def sessions(self, participant: str | None = None) -> list[Session]:
+        """Oldest first."""
+        listed = self._connection.pages(
+            "ListSessions", "sessions", study=self.name, participant=participant
+        )
+        return [Session(self._connection, session["name"]) for session in listed]
+
+
+class Client:
+    """A server, by its HTTP address. Any method of the API can be reached through `call`.
+
+    The defaults come from CONESCOPE_URL, CONESCOPE_TOKEN and CONESCOPE_CA_CERT. `timeout` holds
+    for one attempt, and a call is tried again for `patience` seconds.
+    """
+
+    def __init__(
+        self,
+        url: str | None = None,
+        *,
+        token: str | None = None,
+        ca_cert: str | None = None,
+        timeout: float = 30,
+        patience: float = 600,
+    ) -> None:
+        self._connection = Connection(
+            url or os.environ.get("CONESCOPE_URL", "127.0.0.1:7412"),
+            token or os.environ.get("CONESCOPE_TOKEN"),
+            ca_cert or os.environ.get("CONESCOPE_CA_CERT"),
+            timeout,
+            patience,
+        )
+        self.call = self._connection.call
+        version = self.call("GetServerInfo")["version"]
+        if not version.startswith(_SERIES):
+            raise ConescopeError(
+                "failed_precondition",
+                f"version: the server is {version}, and this client {_SERIES}x",
+            )
+
+    def read_display(self, path: str | os.PathLike[str]) -> Json:
+        """The API's DisplayReport for a calibration file."""
+        return self.call("ReadDisplay", filename=Path(path).name, content=Path(path).read_bytes())
+
+    def create_study(
+        self,
+        display: str | os.PathLike[str] | Mapping[str, Any],
+        field_size_deg: float,
+        *,
+        study_id: str | None = None,
+        bit_depth: int | None = None,
+        **settings: Any,
+    ) -> Study:
+        """`display` is "led16", a file, or the API's Display. `settings` are fields of Study."""
+        if isinstance(display, Mapping):
+            message = dict(display)
+        elif display == "led16":
+            message = {"builtin": display}
+        else:
+            message = self.read_display(display)["display"]
+        if bit_depth is not None:
+            message["bitDepth"] = bit_depth
+        study = {"display": message, "field_size_deg": field_size_deg, **settings}
+        return Study(self._connection, self.call("CreateStudy", study=study, study_id=study_id))
+
+    def study(self, name: str) -> Study:
+        return Study(self._connection, self.call("GetStudy", name=_full_name(name)))
+
+    def session(self, name: str) -> Session:
+        return Session(self._connection, self.call("GetSession", name=_full_name(name))["name"])
+
+    def metamers(
+        self,
+        image: ImageSource,
+        penalties: str | Sequence[str] = (),
+        *,
+        model: str = "lg",
+        boundary: str | None = None,
+        seed: int = 1,
+        starts: Sequence[ImageSource] = (),
+        reference: ImageSource | None = None,
+        **options: Any,
+    ) -> Job:
+        """Starts a synthesis. `options` are fields of MetamerTask, such as count and tolerance."""
+        task = {
+            "penalties": [penalties] if isinstance(penalties, str) else list(penalties),
+            "starts": [encode_image(start) for start in starts],
+            "reference": None if reference is None else encode_image(reference),
+            **options,
+        }
+        return self._start(image, model=model, boundary=boundary, seed=str(seed), metamer=task)
+
+    def eigendistortions(
+        self,
+        image: ImageSource,
+        *,
+        model: str = "lg",
+        boundary: str | None = None,
+        seed: int = 1,
+        **options: Any,
+    ) -> Job:
+        """Starts a search. `options` are fields of EigendistortionTask: versus and ridge."""
+        return self._start(
+            image, model=model, boundary=boundary, seed=str(seed), eigendistortion=options
+        )
+
+    def _start(self, image: ImageSource, **request: Any) -> Job:
+        return Job(self._connection, self.call("CreateJob", image=encode_image(image), **request))

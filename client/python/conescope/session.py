@@ -1,0 +1,186 @@
+"""One participant's session, and its trials."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from .connection import ConescopeError, Connection, Json
+from .results import Array, Estimate
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike, NDArray
+
+
+class Trial:
+    """Three patches on a background. Vectors have a value a channel; `data` is the API's Trial.
+
+    `background`, `reference` and `comparison` are linear intensities. Send the device `patches`
+    and `background_settings`, or `patch_levels` and `background_levels` if it has a bit depth.
+    """
+
+    def __init__(self, session: Session, data: Json) -> None:
+        self._session = session
+        self.data = data
+        self.ended = False
+        self.number: int = data["number"]
+        self.kind: str = data["kind"].replace("TRIAL_KIND_", "").lower()
+        self.odd_position: int = data["oddPosition"]
+        self.weight: float = data["weight"]
+        self.trials_completed: int = data["trialsCompleted"]
+        self.trial_count: int = data["trialCount"]
+        self.background: Array = np.array(data["background"], dtype=float)
+        self.reference: Array = np.array(data["reference"], dtype=float)
+        self.distortion: Array = np.array(data["distortion"], dtype=float)
+        self.comparison: Array = np.array(data["comparison"], dtype=float)
+
+    def _by_position(self, lights: Json) -> list[Any]:
+        return [
+            lights["comparison" if at == self.odd_position else "reference"] for at in (1, 2, 3)
+        ]
+
+    def _levels(self) -> Json:
+        if "levels" not in self.data:
+            raise ValueError("the study has no bit depth, so it has settings but no levels")
+        return dict(self.data["levels"])
+
+    @property
+    def patches(self) -> Array:
+        """Device settings from 0 to 1: a row for each of positions 1, 2 and 3."""
+        return np.array(self._by_position(self.data["settings"]), dtype=float)
+
+    @property
+    def background_settings(self) -> Array:
+        return np.array(self.data["settings"]["background"], dtype=float)
+
+    @property
+    def patch_levels(self) -> NDArray[np.int64]:
+        return np.array(self._by_position(self._levels()), dtype=np.int64)
+
+    @property
+    def background_levels(self) -> NDArray[np.int64]:
+        return np.array(self._levels()["background"], dtype=np.int64)
+
+    def respond(
+        self,
+        position: int,
+        *,
+        response_time_ms: float | None = None,
+        metadata: Mapping[str, Any] | None = None,
+        shown_reference: ArrayLike | None = None,
+        shown_comparison: ArrayLike | None = None,
+        shown_as_settings: bool = False,
+    ) -> bool:
+        """Sends the answer (1, 2 or 3), and returns whether it was right. It is then on disk."""
+        reply = self._end(
+            "SubmitResponse",
+            chosen_position=position,
+            response_time_ms=response_time_ms,
+            metadata={str(key): str(value) for key, value in (metadata or {}).items()} or None,
+            shown_reference=shown_reference,
+            shown_comparison=shown_comparison,
+            shown_as_settings=shown_as_settings or None,
+        )
+        return bool(reply["correct"])
+
+    def discard(self, reason: str = "timeout", detail: str = "") -> None:
+        """Ends the trial without scoring it. `reason` is "timeout" or "spoilt"."""
+        self._end("DiscardTrial", reason=f"DISCARD_REASON_{reason.upper()}", detail=detail)
+
+    def _end(self, method: str, **request: Any) -> Json:
+        reply = self._session.call(method, trial_number=self.number, **request)
+        self.ended = True
+        self.next_data: Json | None = reply.get("nextTrial")
+        return reply
+
+
+class Session:
+    """Iterate over it to run its trials."""
+
+    def __init__(self, connection: Connection, name: str) -> None:
+        self._connection = connection
+        self.name = name
+
+    def call(self, method: str, **request: Any) -> Json:
+        """Calls a method that has a field `session`."""
+        return self._connection.call(method, session=self.name, **request)
+
+    def __iter__(self) -> Iterator[Trial]:
+        """Resumes a paused session, and waits if an operator pauses it again."""
+        if self.info()["state"] == "SESSION_STATE_PAUSED":
+            self.resume()
+        data = self._await_trial()
+        while data is not None:
+            trial = Trial(self, data)
+            yield trial
+            if not trial.ended:
+                raise RuntimeError(f"trial {trial.number} needs respond() or discard()")
+            data = trial.next_data or self._await_trial()
+
+    def _await_trial(self) -> Json | None:
+        while True:
+            try:
+                return self.call("NextTrial")
+            except ConescopeError as error:
+                if error.code != "failed_precondition":
+                    raise
+                state = self.info()["state"]
+                if state == "SESSION_STATE_FINISHED":
+                    return None
+                if state == "SESSION_STATE_IMPORTING":
+                    raise
+            time.sleep(0.25)
+
+    def info(self) -> Json:
+        """The API's Session, as it stands."""
+        return self._connection.call("GetSession", name=self.name)
+
+    def pause(self) -> None:
+        self._connection.call("PauseSession", name=self.name)
+
+    def resume(self) -> None:
+        self._connection.call("ResumeSession", name=self.name)
+
+    def finish(self) -> None:
+        self._connection.call("FinishSession", name=self.name)
+
+    def add_note(self, text: str) -> None:
+        self.call("AddNote", text=text)
+
+    def void(self, first_trial: int, last_trial: int, reason: str) -> None:
+        """Takes these trials, and those between, out of the fit. They stay in the record."""
+        self.call("VoidTrials", first_trial=first_trial, last_trial=last_trial, reason=reason)
+
+    def trials(self) -> list[Json]:
+        """The API's Trial for each so far."""
+        return list(self._connection.pages("ListTrials", "trials", session=self.name))
+
+    def estimate(
+        self,
+        *,
+        step_nm: float | None = None,
+        quanta: bool = False,
+        as_of_trial: int | None = None,
+        draws: int = 0,
+        xyz: bool = False,
+    ) -> Estimate:
+        reply = self.call(
+            "GetEstimate",
+            wavelength_step_nm=step_nm,
+            units="SPECTRAL_UNITS_QUANTA" if quanta else None,
+            as_of_trial=as_of_trial,
+            draw_count=draws,
+            include_xyz=xyz,
+        )
+        return Estimate(reply)
+
+    def match_color(self, **target: Any) -> Json:
+        """The API's ColorMatch, for one of `spectrum`, `xyz` and `standard_intensities`."""
+        return self.call("MatchColor", **target)
+
+    def spectral_metamers(self, **options: Any) -> Json:
+        """The API's SpectralMetamers. `options` are fields of FindSpectralMetamersRequest."""
+        return self.call("FindSpectralMetamers", **options)

@@ -1,0 +1,17 @@
+# One server on SQLite.
+#   docker compose run --rm server init --host NAME
+#   docker compose up -d
+name: conescope
+services:
+  server:
+    build:
+      context: ..
+      dockerfile: deploy/Dockerfile
+    image: conescope
+    ports: ["7411:7411", "7412:7412"]
+    volumes: ["data:/data"]
+    read_only: true
+    cap_drop: [ALL]
+    restart: unless-stopped
+volumes:
+  data:

@@ -1,0 +1,2 @@
+resources:
+  - server.yaml

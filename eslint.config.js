@@ -1,0 +1,10 @@
+import js from "@eslint/js";
+import globals from "globals";
+
+export default [
+  { ignores: ["build/"] },
+  js.configs.recommended,
+  { languageOptions: { globals: { ...globals.browser, Chart: "readonly" } } },
+  { files: ["core/records/report/*.js"], languageOptions: { sourceType: "script" } },
+  { files: ["tests/**"], languageOptions: { globals: globals.node } },
+];

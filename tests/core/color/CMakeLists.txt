@@ -1,0 +1,1 @@
+conescope_test(color LIBRARIES conescope::simulation)

@@ -1,0 +1,1 @@
+conescope_test(inference LIBRARIES conescope::inference)

@@ -1,0 +1,1 @@
+conescope_test(records LIBRARIES conescope::records)

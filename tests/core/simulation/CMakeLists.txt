@@ -1,0 +1,1 @@
+conescope_test(simulation LIBRARIES conescope::simulation)

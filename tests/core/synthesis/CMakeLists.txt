@@ -1,0 +1,1 @@
+conescope_test(synthesis LIBRARIES conescope::synthesis)

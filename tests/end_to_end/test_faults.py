@@ -1,0 +1,134 @@
+"""No acknowledged answer is lost."""
+
+import gzip
+import json
+import resource
+import socket
+import subprocess
+import time
+
+import conescope
+import numpy as np
+import pytest
+
+from tests.support.faults import kill_under_load
+from tests.support.programs import ENVIRONMENT, ROOT, Server, answer, run, run_trials
+
+
+def test_kills_at_random_moments(server):
+    assert kill_under_load(server, kills=20) > 0
+
+
+@pytest.mark.parametrize("protocol", ["PROTOCOL_OPTIMAL", "PROTOCOL_STAIRCASE"])
+def test_a_restart_after_every_trial_changes_nothing(server, protocol):
+    study = server.client().create_study(
+        "led16", 2, bit_depth=10, trial_count=12, protocol=protocol, block_length=5
+    )
+    steady, shaken = (study.create_session("p", 30, seed=4) for _ in range(2))
+    run_trials(steady)
+    for trial in shaken:
+        server.kill()
+        server.start()
+        trial.respond(answer(trial))
+    assert [t["comparison"] for t in shaken.trials()] == [t["comparison"] for t in steady.trials()]
+    assert shaken.estimate().data == steady.estimate().data
+
+
+def test_a_full_disk_is_a_clear_error_and_the_answer_can_be_sent_again(server, session):
+    run_trials(session, 3)
+    trial = next(iter(server.client(patience=0).session(session.name)))
+    unlimited = resource.RLIM_INFINITY
+    resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (4096, unlimited))
+    with pytest.raises(conescope.ConescopeError, match="Free some space"):
+        trial.respond(1)
+    assert session.info()["trialsCompleted"] == 3
+    resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (unlimited, unlimited))
+    trial.respond(2)
+    assert [t.get("chosenPosition") for t in session.trials()][3:] == [2, None]
+
+
+def test_an_answer_whose_reply_was_dropped_counts_once(server, session):
+    trial = next(iter(session))
+    body = json.dumps({"session": session.name, "trialNumber": 1, "chosenPosition": 2})
+    with socket.create_connection(("127.0.0.1", int(server.http.split(":")[1]))) as link:
+        link.sendall(
+            f"POST /conescope.v1.EstimationService/SubmitResponse HTTP/1.1\r\n"
+            f"Host: localhost\r\nContent-Length: {len(body)}\r\n\r\n{body}".encode()
+        )
+        link.recv(1)
+    assert trial.respond(2) == (trial.odd_position == 2)
+    assert session.info()["trialsCompleted"] == 1
+
+
+def test_the_display_controller_goes_on_through_a_restart(server):
+    study = server.client().create_study("led16", 2, trial_count=40)
+    steady, shaken = (study.create_session("p", 30, seed=5) for _ in range(2))
+    command = ["conescope-display", "--server", server.grpc, "--device", "simulated", "--session"]
+    run(*command, steady.name)
+    with subprocess.Popen(
+        [*command, shaken.name, "--gap-ms", "30", "--patience", "30"], env=ENVIRONMENT
+    ) as display:
+        while shaken.info()["trialsCompleted"] < 5:
+            time.sleep(0.01)
+        server.kill()
+        time.sleep(0.3)
+        server.start()
+        assert display.wait(60) == 0
+    assert shaken.estimate().data == steady.estimate().data
+
+
+def test_idle_sessions_leave_memory_and_come_back(tmp_path):
+    with Server(tmp_path / "data", "--idle-seconds", "0") as server:
+        session = server.client().create_study("led16", 2).create_session("p", 30)
+        run_trials(session, 5)
+        before = session.estimate().data
+        deadline = time.monotonic() + 30
+        while b"conescope_sessions_in_memory 0" not in server.fetch("/metrics")[1]:
+            assert time.monotonic() < deadline
+            time.sleep(0.1)
+        assert session.estimate().data == before
+
+
+def test_a_backup_of_a_running_server_restores(server, session, tmp_path):
+    run_trials(session, 6)
+    before = session.estimate().data
+    run("conescope-server", "backup", "--data-dir", server.folder, tmp_path / "backup.db")
+    server.cli("study", "delete", "a", "--force")
+    run("conescope-server", "restore", "--data-dir", server.folder, tmp_path / "backup.db")
+    assert session.estimate().data == before
+
+
+def test_the_database_and_export_of_version_1_open_whole(tmp_path):
+    """Every later version must pass this with these files unchanged."""
+    fixtures = ROOT / "tests/end_to_end/fixtures"
+    (tmp_path / "data").mkdir()
+    (tmp_path / "data/conescope.db").write_bytes(
+        gzip.decompress((fixtures / "schema-1.db.gz").read_bytes())
+    )
+    run("tar", "-xf", fixtures / "export-1.tar.gz", "-C", tmp_path)
+    refitted = conescope.Estimate(
+        json.loads(run("conescope", "refit", tmp_path / "export", "--json").stdout)
+    )
+    with Server(tmp_path / "data") as server:
+        (session,) = server.client().study("fixture").sessions()
+        stored = session.info()
+        assert (stored["participant"], stored["state"], stored["trialsCompleted"]) == (
+            "fixture",
+            "SESSION_STATE_PAUSED",
+            29,
+        )
+        trials = session.trials()
+        assert (len(trials), trials[4]["voidReason"], trials[6]["discardReason"]) == (
+            33,
+            "a test",
+            "DISCARD_REASON_TIMEOUT",
+        )
+        assert session.call("GetSnapshot")["notes"][0]["text"] == "a note"
+        # Another processor or sampler gives other particles.
+        np.testing.assert_allclose(
+            [session.estimate().rms_uncertainty, refitted.rms_uncertainty],
+            stored["rmsUncertainty"],
+            rtol=0.25,
+        )
+        run_trials(session)
+        assert session.info()["trialsCompleted"] == 40

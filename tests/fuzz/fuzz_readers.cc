@@ -1,0 +1,21 @@
+// Gives the same bytes to each reader that the project wrote. None may crash or hang.
+
+#include <cstdint>
+#include <string_view>
+
+#include "core/records/display_file.h"
+#include "core/records/image_file.h"
+#include "core/records/json.h"
+#include "core/records/study.h"
+
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
+  const std::string_view bytes(reinterpret_cast<const char*>(data), size);
+  if (bytes.starts_with("MATLAB")) return -1;  // That would test matio.
+  google::protobuf::SetLogHandler(nullptr);
+  conescope::ParseDisplay(bytes, "input").IgnoreError();
+  std::vector<std::string> remarks;
+  conescope::DecodeImage(bytes, "input", remarks).IgnoreError();
+  if (conescope::v1::Study study; conescope::FromJson(bytes, study).ok())
+    conescope::PreparedStudy::Create(study).IgnoreError();
+  return 0;
+}

@@ -1,0 +1,1 @@
+conescope_test(sessions LIBRARIES conescope::sessions)

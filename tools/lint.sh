@@ -1,0 +1,18 @@
+#!/usr/bin/env bash
+# Usage: RUFF=PROGRAM lint.sh BUILD_DIR. ./run lint calls it.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+sources() { git ls-files -z --cached --others --exclude-standard -- "$@"; }
+
+sources '*.h' '*.cc' | xargs -0 clang-format-19 --dry-run -Werror
+/usr/bin/python3 tools/check_includes.py
+sources '*.sh' run .ci/run | xargs -0 shellcheck -x
+"$RUFF" check .
+"$RUFF" format --check .
+/usr/bin/mypy --strict client/python/conescope client/python/examples client/display tools
+npx prettier --check server/web core/records/report tests/end_to_end/*.js eslint.config.js
+npx eslint .
+npx tsc
+/usr/bin/python3 tools/tidy.py "$1"
+echo "lint: all clean"
