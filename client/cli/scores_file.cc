@@ -69,7 +69,7 @@ absl::Status MergeScores(const std::string& run, const std::vector<std::string>&
     ASSIGN_OR_RETURN(const NumberTable table, ParseNumberTable(text, file));
     for (const NumberTable::Row& row : table.rows) {
       const std::vector<double>& values = row.values;
-      const absl::Status foreign =
+      absl::Status foreign =
           LineError(file, row.line,
                     "this is not a score of this simulation; give the options that the shards had");
       if (values.size() != kScoreColumns.size() + 4 * kParameterCount || values[0] < 1 ||

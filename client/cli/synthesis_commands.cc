@@ -67,7 +67,7 @@ absl::StatusOr<v1::Job> RunAndSave(ImageFlags& flags, const std::string& folder)
   // Better to learn now than after the work that the folder cannot be written.
   RETURN_IF_ERROR(WriteFile(folder + "/summary.json", "{}\n"));
   ProgressBar bar("Synthesis", 1000);
-  const v1::Job job = work(flags.threads, [&](double done) {
+  v1::Job job = work(flags.threads, [&](double done) {
     bar.Set(static_cast<int>(1000 * done));
     return true;
   });

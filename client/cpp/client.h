@@ -9,10 +9,6 @@
 #include "absl/time/time.h"
 #include "conescope/v1/estimation_service.pb.h"
 
-namespace grpc {
-class Channel;
-}  // namespace grpc
-
 namespace conescope {
 
 struct ClientOptions {

@@ -33,7 +33,7 @@ Eigen::Array3i WindowColors::Pixel(const v1::Light& light) const {
       .cast<int>();
 }
 
-v1::Light WindowColors::Shown(const v1::Light& light) const {
+v1::Light WindowColors::Shown(const v1::Light& light) {
   v1::Light shown;
   for (const double setting : light.settings()) shown.add_settings(std::round(255 * setting) / 255);
   return shown;

@@ -22,7 +22,7 @@ class WindowColors {
   Eigen::Array3i Pixel(const v1::Light& light) const;
 
   // On an RGB monitor, the settings that Pixel() really gives.
-  v1::Light Shown(const v1::Light& light) const;
+  static v1::Light Shown(const v1::Light& light);
 
  private:
   std::optional<std::array<int, 3>> rgb_channels_;

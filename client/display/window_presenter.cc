@@ -62,7 +62,8 @@ class Window {
     if (colors_.preview()) {
       (*reply.mutable_metadata())["preview"] = "true";
     } else {
-      for (const v1::Light& patch : command.patches()) *reply.add_shown() = colors_.Shown(patch);
+      for (const v1::Light& patch : command.patches())
+        *reply.add_shown() = WindowColors::Shown(patch);
     }
     return reply;
   }

@@ -45,6 +45,7 @@ Belief::Belief(std::shared_ptr<const Experiment> experiment, Batch latents, Eige
 
 std::vector<ParameterEstimate> Belief::Parameters() const {
   std::vector<ParameterEstimate> estimates;
+  estimates.reserve(kParameterCount);
   for (int i = 0; const auto& [name, unit, sd] : kParameters) {
     estimates.push_back(
         Summarize(name, unit, static_cast<float>(sd) * latents_.Field(i++), weights_, 0, sd));
@@ -89,11 +90,11 @@ FundamentalBands Belief::Fundamentals(const Eigen::VectorXd& wavelengths_nm, Spe
   FundamentalBands bands;
   bands.mean = Spline(WavelengthGrid(), mean * mixing.transpose())(wavelengths_nm).cwiseMax(0);
   bands.lower = bands.upper = bands.mean;
-  for (int column = 0; column < 3; ++column) {
+  for (int curve = 0; curve < 3; ++curve) {
     Eigen::MatrixXd draws = Eigen::MatrixXd::Zero(kWavelengthCount, kDraws);
     for (int cone = 0; cone < 3; ++cone) {
-      if (mixing(column, cone) == 0) continue;
-      draws += mixing(column, cone) *
+      if (mixing(curve, cone) == 0) continue;
+      draws += mixing(curve, cone) *
                Eigen::MatrixXd::NullaryExpr(kWavelengthCount, kDraws, [&](auto i, auto draw) {
                  return static_cast<double>(curves(members[draw], cone * kWavelengthCount + i));
                });
@@ -103,8 +104,8 @@ FundamentalBands Belief::Fundamentals(const Eigen::VectorXd& wavelengths_nm, Spe
       Eigen::MatrixXd values = spline(wavelengths_nm.segment(i, 1));
       const Interval interval = CentralInterval({values.data(), kDraws});
       // A very skewed posterior, as at a cone's peak, can leave its mean outside the central 90 %.
-      bands.lower(i, column) = std::clamp(interval.lower, 0.0, bands.mean(i, column));
-      bands.upper(i, column) = std::max(interval.upper, bands.mean(i, column));
+      bands.lower(i, curve) = std::clamp(interval.lower, 0.0, bands.mean(i, curve));
+      bands.upper(i, curve) = std::max(interval.upper, bands.mean(i, curve));
     }
   }
   return bands;

@@ -16,12 +16,16 @@ namespace {
 constexpr int kSampleSize = 128;
 constexpr int kRecentStarts = 3;
 constexpr int kFreshStarts = 21;
+// While the posterior is broad the gain has many summits, so the search is twice as wide and long.
+constexpr int kEarlyAnswers = 50;
+// An unforeseeable answer also teaches what later trials build on, which one step ahead cannot see.
+constexpr double kGainExponent = 0.7;
 // The search goes in rounds: the best `climbers` take `steps` more steps each.
 struct Round {
   int climbers;
   int steps;
 };
-constexpr std::array<Round, 2> kRounds = {{{7, 2}, {3, 8}}};
+constexpr std::array<Round, 2> kRounds = {{{7, 2}, {2, 8}}};
 // For a rate of 1, the most that a step moves the place in any channel.
 constexpr double kPlaceStep = 0.1;
 
@@ -124,7 +128,7 @@ class Search {
     const int channels = gamut_.channels;
     const Batch linear = model_.Linearize(sample_, PairList(PairOf(climber)));
     const ExpectedGain gain =
-        GainOfAnswer(sample_, model_.target_fields(), weights_, linear.Field(0));
+        GainOfAnswer(sample_, model_.target_fields(), weights_, linear.Field(0), kGainExponent);
     const Eigen::VectorXd slopes = WeightedSum(linear, {1, 2 * channels}, gain.log_slopes);
     const Eigen::ArrayXd both = slopes.head(channels);
     const bool usable = slopes.allFinite() && std::isfinite(gain.value);
@@ -152,24 +156,26 @@ class Search {
 }  // namespace
 
 ExpectedGain GainOfAnswer(const Batch& observers, FieldRange target, const Eigen::ArrayXf& weights,
-                          const Eigen::ArrayXf& probabilities) {
+                          const Eigen::ArrayXf& probabilities, double exponent) {
   const float mean = (weights * probabilities).sum();
   const Eigen::VectorXd covariance =
       WeightedSum(observers, target, weights * (probabilities - mean));
   const double variance = std::max<double>(mean * (1 - mean), kLeastProbability);
   const double explained = covariance.squaredNorm() + 1e-30;
   Eigen::ArrayXf along = Project(observers, target, 2 / explained * covariance);
-  along -= (weights * along).sum() + static_cast<float>((1 - 2 * mean) / variance);
-  return {explained / variance, weights * along};
+  along -= (weights * along).sum() + static_cast<float>(exponent * (1 - 2 * mean) / variance);
+  return {explained / std::pow(variance, exponent), weights * along};
 }
 
 std::optional<Design> OptimalProtocol::Propose(const Posterior& posterior, Random& random) const {
   const ObserverModel& model = posterior.model();
   Search search(posterior, random);
   std::vector<Climber> climbers;
-  climbers.reserve(kRecentStarts + kFreshStarts);
+  const int effort = posterior.answers() < kEarlyAnswers ? 2 : 1;
+  const int starts = kRecentStarts + effort * kFreshStarts;
+  climbers.reserve(starts);
   for (const Design& design : recent_) climbers.push_back(search.StartFrom(design));
-  while (std::ssize(climbers) < kRecentStarts + kFreshStarts) {
+  while (std::ssize(climbers) < starts) {
     // Where the noise is least changes little from trial to trial.
     const Eigen::VectorXd place =
         recent_.empty() ? Eigen::VectorXd::Zero(model.gamut().channels)
@@ -178,9 +184,9 @@ std::optional<Design> OptimalProtocol::Propose(const Posterior& posterior, Rando
   }
   for (const Round& round : kRounds) {
     std::ranges::stable_sort(climbers, std::greater(), &Climber::gain);
-    climbers.resize(round.climbers);
+    climbers.resize(effort * round.climbers);
     for (Climber& climber : climbers) {
-      for (int step = 0; step < round.steps; ++step) search.Step(climber);
+      for (int step = 0; step < effort * round.steps; ++step) search.Step(climber);
     }
   }
 
@@ -192,7 +198,7 @@ std::optional<Design> OptimalProtocol::Propose(const Posterior& posterior, Rando
     if (!pair.reference.allFinite() || !(design.weight > 0)) continue;
     const Batch probabilities = model.ProbabilityCorrect(posterior.observers(), PairList(pair));
     const double gain = GainOfAnswer(posterior.observers(), model.target_fields(),
-                                     posterior.weights(), probabilities.Field(0))
+                                     posterior.weights(), probabilities.Field(0), kGainExponent)
                             .value;
     if (gain > best_gain) {
       best_gain = gain;

@@ -11,14 +11,16 @@
 namespace conescope {
 
 // How much an answer is expected to lower the summed variance of the target fields f:
-// |Cov(f, p)|^2 / (mean(p) (1 - mean(p))), where p is each observer's chance of being right.
+// |Cov(f, p)|^2 / (mean(p) (1 - mean(p)))^exponent, where p is each observer's chance of being
+// right. That is exact for an exponent of 1; a smaller one favours answers that are less
+// foreseeable.
 struct ExpectedGain {
   double value = 0;
   // The derivative of log(value) by each observer's p.
   Eigen::ArrayXf log_slopes;
 };
 ExpectedGain GainOfAnswer(const Batch& observers, FieldRange target, const Eigen::ArrayXf& weights,
-                          const Eigen::ArrayXf& probabilities);
+                          const Eigen::ArrayXf& probabilities, double exponent);
 
 // Chooses, on every trial, the pair of stimuli anywhere in the gamut with the largest
 // ExpectedGain. It climbs from several starts on a sample of the posterior, and picks among the

@@ -135,7 +135,7 @@ absl::StatusOr<v1::DisplayReport> DescribeDisplay(const v1::Display& display) {
   const Eigen::VectorXd sizes = visible.colwise().stableNorm();
   std::vector<double> sorted(sizes.begin(), sizes.end());
   std::ranges::sort(sorted);
-  const auto dead = [&](int k) { return sizes[k] <= 0.02 * sorted[sorted.size() / 2]; };
+  const auto dead = [&](int k) { return sizes[k] <= 0.07 * sorted[sorted.size() / 2]; };
   const Eigen::VectorXd background = device.Quantize(DefaultBackground(display, device));
   double headroom = 1;
   for (int k = 0; k < sizes.size(); ++k) {

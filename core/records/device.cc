@@ -38,7 +38,7 @@ absl::StatusOr<Display> LightOf(const v1::Display& message) {
 // Spectra that are there already, as in a stored study, stay as they are.
 absl::Status AddBuiltinSpectra(v1::Display& message) {
   if (message.builtin() != "led16") {
-    return Invalid("display.builtin is \"%.40s\"; the only built-in display is \"led16\"",
+    return Invalid(R"(display.builtin is "%.40s"; the only built-in display is "led16")",
                    message.builtin());
   }
   const Display led16 = Display::Led16();

@@ -117,9 +117,11 @@ absl::StatusOr<v1::Spectrum> ReadSpectrumFile(const std::filesystem::path& path)
   return spectrum;
 }
 
-absl::StatusOr<Eigen::MatrixXd> ReadMatrixFile(const std::filesystem::path& path, int columns) {
+absl::StatusOr<Eigen::MatrixXd> ReadMatrixFile(const std::filesystem::path& path, int columns,
+                                               const std::function<void(NumberTable&)>& arrange) {
   ASSIGN_OR_RETURN(const std::string text, ReadFile(path, kMaxTableBytes));
   ASSIGN_OR_RETURN(NumberTable table, ParseNumberTable(text, path));
+  if (arrange) arrange(table);
   // Among rows without labels, one with a label is a heading, a setting or a total.
   if (!table.rows[table.rows.size() / 2].labelled) {
     while (table.rows.front().labelled) table.rows.erase(table.rows.begin());
@@ -167,7 +169,10 @@ absl::StatusOr<v1::ResponseCurve> FitResponseCurve(const Eigen::VectorXd& settin
 }
 
 absl::Status ReadResponseFile(const std::filesystem::path& path, v1::Display& display) {
-  ASSIGN_OR_RETURN(const Eigen::MatrixXd table, ReadMatrixFile(path, 0));
+  ASSIGN_OR_RETURN(const Eigen::MatrixXd table, ReadMatrixFile(path, 0, [](NumberTable& numbers) {
+                     numbers.MoveToFront({"setting", "input", "level", "drive"});
+                     if (numbers.headings.size() == 3) numbers.MoveToFront({"channel", "primary"});
+                   }));
   const int channels = display.channels_size();
   const bool long_form = table.cols() == 3;
   if (!long_form && table.cols() != 2 && table.cols() != channels + 1) {
@@ -197,10 +202,16 @@ absl::Status ReadResponseFile(const std::filesystem::path& path, v1::Display& di
 
 absl::StatusOr<v1::NoiseField> ReadNoiseFieldFiles(const std::filesystem::path& space,
                                                    const std::filesystem::path& weights) {
-  ASSIGN_OR_RETURN(const Eigen::MatrixXd matrix, ReadMatrixFile(space, 3));
+  ASSIGN_OR_RETURN(const Eigen::MatrixXd matrix, ReadMatrixFile(space, 3, [](NumberTable& numbers) {
+                     for (const char* cone : {"s", "m", "l"}) numbers.MoveToFront({cone});
+                   }));
   if (matrix.rows() != 3)
     return Invalid("%s has %d rows of numbers; it needs 3", space.string(), matrix.rows());
-  ASSIGN_OR_RETURN(const Eigen::MatrixXd terms, ReadMatrixFile(weights, 6));
+  ASSIGN_OR_RETURN(const Eigen::MatrixXd terms,
+                   ReadMatrixFile(weights, 6, [](NumberTable& numbers) {
+                     for (const char* name : {"weight", "col", "row", "order3", "order2", "order1"})
+                       numbers.MoveToFront({name});
+                   }));
   v1::NoiseField field;
   *field.mutable_space() = ToDoubles(matrix.transpose().reshaped());
   for (const auto& term : terms.rowwise()) {

@@ -3,11 +3,13 @@
 
 #include <Eigen/Core>
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <string_view>
 
 #include "absl/status/statusor.h"
 #include "conescope/v1/calibration.pb.h"
+#include "core/records/number_table.h"
 #include "core/records/spectra_file.h"
 
 // The files of a lab's calibration. Errors start with the file's name, and name the line where
@@ -38,7 +40,10 @@ absl::StatusOr<v1::ResponseCurve> FitResponseCurve(const Eigen::VectorXd& settin
                                                    const Eigen::VectorXd& outputs);
 
 // A table of numbers without its labels. Every row must have `columns` of them, unless that is 0.
-absl::StatusOr<Eigen::MatrixXd> ReadMatrixFile(const std::filesystem::path& path, int columns);
+// `arrange` may first put the columns in order by their headings.
+absl::StatusOr<Eigen::MatrixXd> ReadMatrixFile(
+    const std::filesystem::path& path, int columns,
+    const std::function<void(NumberTable&)>& arrange = {});
 
 // A noise field from two tables: the 3 x 3 matrix from cone contrasts to the mean response, and
 // the weights, with columns order1, order2, order3, row, column and weight.

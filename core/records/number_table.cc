@@ -116,6 +116,25 @@ bool IsDataLine(const TextLine& line) {
          2 * CountNumerals(line.cells) > cells - (Numeral(line.cells[0]) ? 1 : 0);
 }
 
+// Cuts off columns on the right that hold only words. Words for a missing number are kept, to be
+// reported.
+void DropRemarks(std::span<TextLine> lines, std::vector<std::string>& headings) {
+  size_t width = 1;
+  for (const TextLine& line : lines) {
+    for (size_t i = width; i < line.cells.size(); ++i) {
+      const std::string word = absl::AsciiStrToLower(line.cells[i]);
+      if (Numeral(word) || word == "nan" || word == "na" || word == "n/a" ||
+          word.ends_with("inf") || word.starts_with('#'))
+        width = i + 1;
+    }
+  }
+  for (TextLine& line : lines) {
+    if (line.cells.size() <= width || CountNumerals(line.cells) == 0) continue;
+    line.cells.resize(width);
+    headings.resize(std::min(headings.size(), width));
+  }
+}
+
 absl::StatusOr<char> FindDecimalMark(std::span<const TextLine> lines, const std::string& filename) {
   // For each mark, a line where it can only be the decimal mark; and one with a doubtful comma.
   int point_line = 0;
@@ -163,6 +182,20 @@ std::optional<double> ParseNumber(const std::string& cell, char decimal_mark) {
 
 }  // namespace
 
+void NumberTable::MoveToFront(std::initializer_list<const char*> prefixes) {
+  const auto heading = std::ranges::find_if(headings, [&](const std::string& text) {
+    return std::ranges::any_of(
+        prefixes, [&](const char* prefix) { return absl::StartsWithIgnoreCase(text, prefix); });
+  });
+  if (heading == headings.end() || rows[rows.size() / 2].values.size() != headings.size()) return;
+  const auto column = heading - headings.begin();
+  std::rotate(headings.begin(), heading, heading + 1);
+  for (Row& row : rows) {
+    if (row.values.size() == headings.size())
+      std::rotate(row.values.begin(), row.values.begin() + column, row.values.begin() + column + 1);
+  }
+}
+
 absl::Status LineError(const std::string& filename, int line, const std::string& what) {
   return Invalid("%s, line %d: %s", filename, line, ValidUtf8(what));
 }
@@ -179,12 +212,17 @@ absl::StatusOr<NumberTable> ParseNumberTable(std::string_view text, const std::s
   }
   std::string comment;
   std::vector<TextLine> lines = SplitLines(text, comment);
-  const auto first = std::ranges::find_if(lines, IsDataLine);
+  auto first = std::ranges::find_if(lines, IsDataLine);
   if (first == lines.end()) return Invalid("%s holds no table of numbers", filename);
+  // A line under the headings that starts with a number is one of the table's, however broken.
+  if (first - lines.begin() >= 2 && Numeral(first[-1].cells[0]) &&
+      first[-2].cells.size() == first->cells.size())
+    --first;
   // Notes may follow the numbers, but a line that starts with a number is one of them.
   auto end = lines.end();
   while (!IsDataLine(end[-1]) && !Numeral(end[-1].cells[0])) --end;
   const std::span<TextLine> data(first, end);
+  DropRemarks(data, first[-1].cells);
   ASSIGN_OR_RETURN(const char decimal_mark, FindDecimalMark(data, filename));
 
   NumberTable table{first[-1].cells};

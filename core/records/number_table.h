@@ -22,6 +22,9 @@ struct NumberTable {
     std::vector<double> values;
   };
 
+  // Moves to the front the first column whose heading starts with one of these, if there is one.
+  void MoveToFront(std::initializer_list<const char*> prefixes);
+
   // The cells of the last line of text before the numbers, if there is one.
   std::vector<std::string> headings;
   // Never empty. Rows may differ in length.

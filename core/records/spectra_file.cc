@@ -148,7 +148,9 @@ absl::StatusOr<Spectra> FromRows(std::span<const TableRow> rows, const std::stri
 }  // namespace
 
 absl::StatusOr<Spectra> ParseSpectra(std::string_view text, const std::string& filename) {
-  ASSIGN_OR_RETURN(const NumberTable table, ParseNumberTable(text, filename));
+  ASSIGN_OR_RETURN(NumberTable table, ParseNumberTable(text, filename));
+  if (!LooksLikeWavelengths(ColumnOf(table.rows, 0)) && !CountsUp(ColumnOf(table.rows, 0)))
+    table.MoveToFront({"wave", "nm", "lambda", "wl"});
   const std::vector<double> first_column = ColumnOf(table.rows, 0);
   const auto header = std::ranges::max_element(
       table.rows, {}, [](const TableRow& row) { return LooksLikeWavelengths(row.values); });

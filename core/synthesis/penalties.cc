@@ -19,7 +19,7 @@ namespace {
 Penalty::Value EvaluateNlpd(const Images& images, Images& gradients) {
   constexpr double kAim = 2;
   const std::vector<NormalizedPyramid> pyramids(images.begin(), images.end());
-  const double ordered_pairs = static_cast<double>(images.size() * (images.size() - 1));
+  const auto ordered_pairs = static_cast<double>(images.size() * (images.size() - 1));
   Penalty::Value value;
   for (size_t n = 0; n < images.size(); ++n) {
     NormalizedPyramid::Levels by_level;
@@ -82,9 +82,8 @@ absl::StatusOr<Penalty> BandPenalty(const std::string& name, const Image& target
   if (name == "sparse") {
     return Penalty{name, "band level over the target's",
                    [bands, units](const Images& images, Images& gradients) {
-                     const Eigen::ArrayXXd slopes =
-                         units.inverse().replicate(1, images.size()) /
-                         static_cast<double>(units.size() * images.size());
+                     Eigen::ArrayXXd slopes = units.inverse().replicate(1, images.size()) /
+                                              static_cast<double>(units.size() * images.size());
                      const double mean =
                          (slopes * bands->Levels(
                                        images, [&](const auto&) { return slopes; }, &gradients))
@@ -103,7 +102,7 @@ absl::StatusOr<Penalty> BandPenalty(const std::string& name, const Image& target
               const Eigen::Index pairs = levels.cols() - 1;
               const Eigen::ArrayXXd steps =
                   (levels.rightCols(pairs) - levels.leftCols(pairs)).colwise() / units;
-              const double divisor = static_cast<double>(all * pairs);
+              const auto divisor = static_cast<double>(all * pairs);
               value.figure = steps.square().sum() / divisor;
               value.penalty =
                   std::exp(1 - std::min(value.figure, 200.0));  // Its square must not underflow.

@@ -130,7 +130,7 @@ bool ServeRequest(BlockingStream& stream, boost::beast::flat_buffer& buffer,
 }
 
 absl::StatusOr<std::shared_ptr<SSL_CTX>> MakeTlsContext(const TlsIdentity& tls) {
-  const std::shared_ptr<SSL_CTX> context(SSL_CTX_new(TLS_server_method()), SSL_CTX_free);
+  std::shared_ptr<SSL_CTX> context(SSL_CTX_new(TLS_server_method()), SSL_CTX_free);
   SSL_CTX_set_min_proto_version(context.get(), TLS1_2_VERSION);
   const std::shared_ptr<BIO> chain(BIO_new_mem_buf(tls.certificate.c_str(), -1), BIO_free);
   const std::shared_ptr<BIO> key_text(BIO_new_mem_buf(tls.key.c_str(), -1), BIO_free);

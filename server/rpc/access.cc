@@ -23,7 +23,7 @@ absl::StatusOr<std::string> CreateToken(Store& store, const std::string& role,
                                         const std::string& study, const std::string& label) {
   RETURN_IF_ERROR(RoleNamed(role).status());
   RETURN_IF_ERROR(CheckOptionalStudyName("the study", study));
-  const std::string token = "cone_" + RandomHex(24);
+  std::string token = "cone_" + RandomHex(24);
   RETURN_IF_ERROR(store.AddToken({Sha256(token), role, study, label}));
   return token;
 }

@@ -64,7 +64,7 @@ struct Method {
 
 // `handler` takes (const Request&, const Caller&), and returns a StatusOr of the reply.
 template <typename Request, typename Handler>
-Method Unary(int roles, Method::Kind kind, Handler handler) {
+Method Unary(int roles, Method::Kind kind, const Handler& handler) {
   return {&Request::default_instance(), roles, kind,
           [handler](const google::protobuf::Message& request,
                     const Caller& caller) -> absl::StatusOr<MessagePointer> {

@@ -7,7 +7,7 @@ namespace {
 
 absl::Status CopyStudy(Store& from, Store& to, const std::string& name) {
   ASSIGN_OR_RETURN(const v1::Study study, from.GetStudy(name));
-  const absl::Status status = to.CreateStudy(study, AbridgeStudy(study), "").status();
+  absl::Status status = to.CreateStudy(study, AbridgeStudy(study), "").status();
   if (!absl::IsAlreadyExists(status)) return status;
   ASSIGN_OR_RETURN(const v1::Study present, to.GetStudy(name));
   if (present.SerializeAsString() == study.SerializeAsString()) return absl::OkStatus();

@@ -103,7 +103,7 @@ absl::StatusOr<SessionMachine> LiveSessions::Copy(const std::string& name) {
 
 absl::StatusOr<std::string> LiveSessions::Add(SessionMachine session,
                                               const std::string& request_id) {
-  ASSIGN_OR_RETURN(const std::string name,
+  ASSIGN_OR_RETURN(std::string name,
                    store_.CreateSession(session.summary(), EventsAfter(session, 0), request_id));
   NoteChange();
   if (name != session.summary().name()) return name;

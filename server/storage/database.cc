@@ -11,6 +11,7 @@ namespace {
 
 // Entry n takes the schema from version n to n + 1. Released entries never change.
 const std::vector<std::vector<std::string>>& Migrations() {
+  // NOLINTBEGIN(bugprone-suspicious-missing-comma): long statements span lines.
   static const std::vector<std::vector<std::string>> migrations = {{
       "CREATE TABLE studies (id @KEY, name TEXT NOT NULL UNIQUE, request_id @BYTES UNIQUE, "
       "abridged @BYTES NOT NULL, study @BYTES NOT NULL)",
@@ -26,6 +27,7 @@ const std::vector<std::vector<std::string>>& Migrations() {
       "CREATE TABLE tokens (hash TEXT PRIMARY KEY, role TEXT NOT NULL, study TEXT NOT NULL, label "
       "@BYTES NOT NULL)",
   }};
+  // NOLINTEND(bugprone-suspicious-missing-comma)
   return migrations;
 }
 

@@ -132,7 +132,7 @@ absl::StatusOr<std::string> Store::CreateSession(const v1::Session& summary,
                                                  std::span<const v1::SessionEvent> events,
                                                  const std::string& request_id) {
   const std::string study = StudyOf(summary.name());
-  const absl::Status status = database_->Transact([&](Connection& connection) -> absl::Status {
+  absl::Status status = database_->Transact([&](Connection& connection) -> absl::Status {
     ASSIGN_OR_RETURN(
         const SqlRows key,
         connection.Run(

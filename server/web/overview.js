@@ -115,7 +115,9 @@ class Row {
     });
     progress.replaceChildren(bar, `${session.trialsCompleted} of ${session.trialCount}`);
     uncertainty.textContent = session.rmsUncertainty.toFixed(3);
-    warnings.textContent = session.warnings.map(({ code }) => `⚠ ${code}`).join(" ");
+    warnings.replaceChildren(
+      ...session.warnings.map(({ code, message }) => el("div", { title: message }, `⚠ ${code}`)),
+    );
   }
 }
 

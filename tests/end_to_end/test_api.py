@@ -195,8 +195,7 @@ def test_oversized_requests_are_refused(server):
     with socket.create_connection((host, int(port))) as link:
         link.sendall(
             b"POST /conescope.v1.EstimationService/NextTrial HTTP/1.1\r\n"
-            b"Host: localhost\r\nTransfer-Encoding: chunked\r\n\r\n20000\r\n"
-            + b" " * 0x20000
+            b"Host: localhost\r\nTransfer-Encoding: chunked\r\n\r\n20000\r\n" + b" " * 0x20000
         )
         assert b" 429 " in link.recv(100)
 

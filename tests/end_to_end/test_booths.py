@@ -17,7 +17,7 @@ QUICK = ["--fixation-ms", "0", "--stimulus-ms", "0", "--feedback-ms", "0", "--ga
 @pytest.fixture
 def screen():
     with subprocess.Popen(
-        ["Xvfb", "-displayfd", "1", "-screen", "0", "960x720x24", "-nolisten", "tcp"],
+        ["Xvfb", "-displayfd", "1", "-screen", "0", "960x720x24", "-nolisten", "tcp", "-noreset"],
         stdout=subprocess.PIPE,
         text=True,
     ) as xvfb:

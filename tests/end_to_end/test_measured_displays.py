@@ -26,9 +26,8 @@ pytestmark = pytest.mark.skipif(
 def test_each_is_read_exactly_and_runs_a_session(name, tmp_path):
     path = DISPLAYS / f"{name}.csv"
     display = json.loads(run("conescope", "display", "show", path, "--json").stdout)
-    ours = np.column_stack(
-        [display["wavelengthsNm"], *(c["spectrum"] for c in display["channels"])]
-    )
+    columns = [display["wavelengthsNm"], *(c["spectrum"] for c in display["channels"])]
+    ours = np.column_stack([*columns, display["blackSpectrum"]] if "onelight" in name else columns)
     assert np.array_equal(ours, np.loadtxt(path, delimiter=",", skiprows=1))
     output = run("conescope", "demo", "--display", path, "--trials", "100", cwd=tmp_path).stdout
     uncertainty = float(output.split("Uncertainty of the fundamentals: ")[1].split()[0])

@@ -93,22 +93,28 @@ function optionsOf(figure) {
   };
   const round = (/** @type {number} */ y) =>
     /^[125]e/.test(y.toExponential(3).replace(".000", "")) ? +y.toPrecision(1) : null;
-  const cloud = figure.series.every((series) => series.points);
+  const spectral = figure.xLabel.startsWith("Wavelength") ? { min: 400, max: 700 } : {};
+  const least = Math.min(
+    ...figure.series.flatMap((series) => [...series.y, ...(series.lower ?? [])]),
+  );
   return {
     animation: false,
-    parsing: false,
+
     maintainAspectRatio: false,
     scales: {
       x: {
         type: "linear",
-        bounds: cloud ? "ticks" : "data",
-        ticks: { maxTicksLimit: 9, maxRotation: 0, includeBounds: false },
+        ticks: { maxTicksLimit: 9, maxRotation: 0 },
+        ...spectral,
         ...axis(figure.xLabel),
         ...(names.length ? named : {}),
       },
       y: {
+        beginAtZero: !figure.logY,
         ...axis(figure.yLabel),
-        ...(figure.logY ? { type: "logarithmic", ticks: { callback: round } } : {}),
+        ...(figure.logY
+          ? { type: "logarithmic", min: 0.9 * least, ticks: { callback: round } }
+          : {}),
       },
     },
     plugins: {
@@ -234,8 +240,7 @@ class FigureView {
 
 /** @param {Estimate} estimate @returns {Figure[]} */
 function fundamentalFigures(estimate) {
-  const count = estimate.wavelengthsNm.filter((nm) => nm <= 720).length;
-  const x = estimate.wavelengthsNm.slice(0, count);
+  const x = estimate.wavelengthsNm;
   const cones = /** @type {const} */ (["l", "m", "s"]);
   /** @param {boolean} difference @returns {Series[]} */
   const bands = (difference) =>
@@ -256,20 +261,20 @@ function fundamentalFigures(estimate) {
   const standard = cones.map((cone, i) => ({
     label: i ? "" : "standard",
     x,
-    y: estimate.standard[cone].slice(0, count),
+    y: estimate.standard[cone],
     color: 6,
     pattern: 2,
   }));
   const xLabel = "Wavelength (nm)";
   return [
     {
-      title: "Cone fundamentals, with 90 % bands",
+      title: "Fundamentals, with 90 % bands",
       xLabel,
       yLabel: "Sensitivity (energy, peak 1)",
       series: [...bands(false), ...standard],
     },
     {
-      title: `Difference from the standard at age ${estimate.ageYears}`,
+      title: `Less the standard of age ${estimate.ageYears}`,
       xLabel,
       yLabel: "Difference in sensitivity",
       series: bands(true),
@@ -318,8 +323,8 @@ function parameterFigures({ estimate: { parameters }, lensDraws, maculaDraws }) 
     },
     {
       title: "Lens and macula together",
-      xLabel: "Lens density (% from standard)",
-      yLabel: "Macular density (% from standard)",
+      xLabel: "Lens density (%)",
+      yLabel: "Macular density (%)",
       series: [
         {
           label: "posterior draws",
@@ -357,7 +362,7 @@ function trialFigures(snapshot) {
     {
       title: "Uncertainty",
       xLabel: "Trial",
-      yLabel: "RMS uncertainty of the fundamentals",
+      yLabel: "RMS uncertainty",
       series: [
         {
           label: "uncertainty",
@@ -367,7 +372,6 @@ function trialFigures(snapshot) {
           pattern: 0,
         },
       ],
-      logY: true,
     },
     {
       title: "Weights and answers",
@@ -384,7 +388,7 @@ function trialFigures(snapshot) {
         ? `The lights of trial ${currentTrial.number}`
         : "The lights: no trial yet",
       xLabel: "Wavelength (nm)",
-      yLabel: "Power (units of the calibration)",
+      yLabel: "Power",
       series: [
         { label: "reference", x: nm, y: snapshot.referenceSpectrum, color: 2, pattern: 0 },
         { label: "comparison", x: nm, y: snapshot.comparisonSpectrum, color: 0, pattern: 1 },
@@ -432,9 +436,10 @@ class SessionView {
       this.facts,
       this.warnings,
       grid,
-      el("div", { className: "figures" }, table, this.notes),
+      this.notes,
     );
     this.figures = Array.from({ length: 8 }, () => new FigureView(grid));
+    grid.append(table);
   }
 
   /** @param {Snapshot} snapshot */

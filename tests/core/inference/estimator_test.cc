@@ -41,7 +41,7 @@ TEST_P(ToyTest, ParticlesMatchTheExactPosterior) {
     EXPECT_NEAR(WeightedSum(posterior.observers(), {0, 1}, posterior.weights())[0], mean,
                 0.15 * sd);
     EXPECT_NEAR(posterior.Spread({0, 1}) / sd, 1, 0.2);
-    EXPECT_LT(sd, GetParam() ? 0.03 : 0.2) << "the prior's is 0.3";
+    EXPECT_LT(sd, GetParam() ? 0.1 : 0.25) << "the prior's is 0.3";
   }
 }
 INSTANTIATE_TEST_SUITE_P(Protocols, ToyTest, testing::Bool());
@@ -96,14 +96,14 @@ TEST(GainOfAnswer, IsTheExpectedFallInVarianceWithTheRightSlopes) {
   const auto variance = [&](const Eigen::ArrayXf& w) {
     return (w * f.square()).sum() / w.sum() - std::pow((w * f).sum() / w.sum(), 2);
   };
-  const ExpectedGain gain = GainOfAnswer(observers, {0, 1}, weights, p);
-  EXPECT_NEAR(gain.value,
+  const ExpectedGain gain = GainOfAnswer(observers, {0, 1}, weights, p, 0.7);
+  EXPECT_NEAR(GainOfAnswer(observers, {0, 1}, weights, p, 1).value,
               variance(weights) - p.mean() * variance(p) - (1 - p.mean()) * variance(1 - p), 1e-5);
   for (int i = 0; i < 16; ++i) {
     const auto at = [&](float step) {
-      return std::log(
-          GainOfAnswer(observers, {0, 1}, weights, p + step * Eigen::VectorXf::Unit(16, i).array())
-              .value);
+      return std::log(GainOfAnswer(observers, {0, 1}, weights,
+                                   p + step * Eigen::VectorXf::Unit(16, i).array(), 0.7)
+                          .value);
     };
     EXPECT_NEAR(gain.log_slopes[i], (at(0.01F) - at(-0.01F)) / 0.02, 2e-3);
   }

@@ -12,7 +12,7 @@ namespace conescope {
 // noise. The prior of the angle has three modes.
 class ToyModel final : public ObserverModel {
  public:
-  static constexpr double kNoise = 0.05;
+  static constexpr double kNoise = 0.15;
 
   // The map from the standard normal latent is flat at three places, where the prior piles up.
   static double Angle(double z) { return 0.9 + 0.3 * (z - 0.2 * std::sin(4.5 * z)); }

@@ -39,6 +39,9 @@ TEST(DisplayFile, TheWaysThatLabsSaveATableGiveOneDisplay) {
            with({{"\n", ",,\r,,,\r"}}),
            "\xEF\xBB\xBFProjector 2, measured 2026-03-01\nPR670,5\n# dark room\n\n" + clean +
                "\nTotal,1.95,2.55,1.124\nChecked by the lab\n",
+           with({{"\n", ",checked\n"}}),
+           std::string("b,nm,g,r\n.5,400,0,0\n1.25,450,.1,-.001\n.2,500,.75,0\n0,550,1.5,.1\n0,600,"
+                       ".2,.1\n0,650,0,.875\n0,700,0,.05\n"),
            "nm,450,550,650\n" + body,
            "0,1,2,3\n" + body,
            "," + with({{"\n", "\n,"}}),
@@ -56,6 +59,7 @@ TEST(DisplayFile, FaultsNameTheLine) {
            {"550,", "440,", "f.csv, line 5: wavelength 440 follows 500"},
            {"0.75", "n/a", "line 4: \"n/a\" in column 3"},
            {"0.75", "", "line 4: column 3 is empty"},
+           {"400,0.5,0,0", "400,,,", "line 2: it has 1 numbers"},
            {"700,0,0,0.05", "700,0", "line 8: it has 2 numbers"},
            {"700,0,0,0.05", "700,NaN,NaN,NaN", "line 8"},
            {"400,0.5,0,0", "400,NaN,NaN,0", "line 2"},

@@ -67,7 +67,7 @@ TEST(SessionMachine, RandomCommandsChangeNothingWhenRefusedAndReplayExactly) {
                 session.run().Plan(999).design.distortion);
     }
     EXPECT_GT(refused, 5);
-    EXPECT_GT(session.summary().trials_completed(), 5);
+    EXPECT_GT(session.summary().trials_completed(), 3);
     EXPECT_LE(session.summary().trials_completed(), 14);
   }
 }

@@ -1,0 +1,25 @@
+"""./run bench [PART...]: times each feature through each interface, beside a floor from the run."""
+
+import sys
+import tempfile
+from pathlib import Path
+
+from tests.benchmarks import images, service, strain
+
+PARTS = {
+    "core": service.core,
+    "trials": service.trials,
+    "results": service.results,
+    "many": service.many_sessions,
+    "images": images.synthesis,
+    "viewers": strain.viewers,
+    "load": strain.load,
+    "kills": strain.kills,
+}
+
+if unknown := set(sys.argv[1:]) - set(PARTS):
+    sys.exit(f"{', '.join(unknown)}: the parts are {', '.join(PARTS)}")
+for name in sys.argv[1:] or PARTS:
+    print(f"\n== {name}", flush=True)
+    with tempfile.TemporaryDirectory() as folder:
+        PARTS[name](Path(folder))
