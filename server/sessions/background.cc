@@ -1,6 +1,8 @@
 #include "server/sessions/background.h"
 
 #include <sched.h>
+#include <sys/resource.h>
+#include <unistd.h>
 
 #include <future>
 #include <memory>
@@ -10,10 +12,11 @@
 
 namespace conescope {
 
-// Under this policy a waking thread of normal priority takes the core at once.
+// Not SCHED_IDLE: on a busy machine such a thread could starve while it holds a lock.
 void LowerThreadPriority() {
   const sched_param parameters{};
-  sched_setscheduler(0, SCHED_IDLE, &parameters);
+  sched_setscheduler(0, SCHED_BATCH, &parameters);
+  setpriority(PRIO_PROCESS, gettid(), 10);
 }
 
 BackgroundPool::BackgroundPool(int threads, size_t queue_limit) : queue_limit_(queue_limit) {

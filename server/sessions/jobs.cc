@@ -33,7 +33,9 @@ absl::StatusOr<v1::Job> Jobs::Create(const v1::CreateJobRequest& request) {
       return true;
     };
     if (!report(0)) return;
-    v1::Job ended = work(0, report);
+    // One core is left to the booths.
+    v1::Job ended =
+        work(std::max(1, static_cast<int>(std::thread::hardware_concurrency()) - 1), report);
     const std::lock_guard done(mutex_);
     ended.set_name(entry->job.name());
     if (!entry->cancelled) entry->job = std::move(ended);

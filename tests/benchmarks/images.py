@@ -50,7 +50,7 @@ def synthesis(folder):
     with Server(folder / "data") as server:
         job = partial(server.client().metamers, image, boundary="circular")
         row(
-            "256 x 256, lg, a job from Python, all cores",
+            "256 x 256, lg, a job from Python",
             milliseconds(lambda: job().wait()),
             "lg",
             plain,

@@ -10,6 +10,7 @@
 #include "client/cpp/client.h"
 #include "core/color/color_model.h"
 #include "core/numerics/statistics.h"
+#include "core/numerics/status.h"
 #include "core/simulation/experiments.h"
 
 namespace conescope {
