@@ -44,11 +44,11 @@ function(conescope_library name)
   endif()
 endfunction()
 
-# conescope_test(NAME [LIBRARIES libraries...] [PROGRAMS targets...])
-# Makes NAME_test from the current folder. It needs the PROGRAMS built, and finds them with
-# ProgramPath(). Suites named *Conformance read ../shared and get the label `conformance`.
+# conescope_test(NAME LIBRARIES libraries...)
+# Makes NAME_test from the current folder. Suites named *Conformance read ../shared and get the
+# label `conformance`.
 function(conescope_test name)
-  cmake_parse_arguments(arg "" "" "LIBRARIES;PROGRAMS" ${ARGN})
+  cmake_parse_arguments(arg "" "" "LIBRARIES" ${ARGN})
   conescope_sources(sources)
   add_executable(${name}_test ${sources})
   set_target_properties(${name}_test PROPERTIES
@@ -56,9 +56,6 @@ function(conescope_test name)
   target_compile_options(${name}_test PRIVATE -O0)
   target_link_libraries(${name}_test PRIVATE ${arg_LIBRARIES} conescope::test_support
                                              GTest::gmock_main)
-  if(arg_PROGRAMS)
-    add_dependencies(${name}_test ${arg_PROGRAMS})
-  endif()
   gtest_discover_tests(${name}_test TEST_FILTER "-*Conformance*" DISCOVERY_MODE PRE_TEST
                        DISCOVERY_TIMEOUT 60 PROPERTIES LABELS ${name} TIMEOUT 600)
   gtest_discover_tests(${name}_test TEST_FILTER "*Conformance*" DISCOVERY_MODE PRE_TEST

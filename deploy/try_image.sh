@@ -13,9 +13,10 @@ trap '[[ -z $server ]] || kill "$server"; wait; rm -rf "$work"' EXIT
 store() { buildah --root "$work/store" --runroot "$work/run" --storage-driver vfs "$@"; }
 
 # From the Debian sources, and with the settings, that apt has here.
-mmdebstrap --quiet --variant=apt bookworm "$work/base.tar" \
-  --setup-hook='copy-in /etc/apt/apt.conf.d /etc/apt' \
-  <(apt-get indextargets --format 'deb $(REPO_URI) $(RELEASE) main' | sort -u)
+# shellcheck disable=SC2016 # apt expands these.
+apt-get indextargets --format 'deb $(REPO_URI) $(RELEASE) main' | sort -u |
+  mmdebstrap --quiet --variant=apt --customize-hook='copy-in /etc/apt/apt.conf.d /etc/apt' \
+    bookworm "$work/base.tar" -
 base=$(store from scratch)
 store add --quiet "$base" "$work/base.tar" / >/dev/null
 store commit --quiet --rm "$base" localhost/base >/dev/null
@@ -27,6 +28,7 @@ install -d -o 10001 -m 0700 "$work/data"
 inside() { store run --isolation chroot -v "$work/data:/data" "$container" -- "$@"; }
 token=$(inside conescope-server init --host localhost)
 # The container shares this machine's network, so it listens on loopback.
+# shellcheck disable=SC2016 # The inner shell expands $$.
 inside sh -c 'echo $$ >pid; exec conescope-server --grpc-listen 127.0.0.1:0 --http-listen 127.0.0.1:0 \
   --require-tokens --tls-cert certificate.pem --tls-key key.pem >addresses' &
 for _ in {1..100}; do

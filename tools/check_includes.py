@@ -9,7 +9,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 
 # Each folder may include these, and whatever they may.
-USES = {
+USES: dict[str, list[str]] = {
     "core/numerics": [],
     "core/inference": ["core/numerics"],
     "core/color": ["core/inference"],

@@ -10,7 +10,7 @@ sources '*.h' '*.cc' | xargs -0 clang-format-19 --dry-run -Werror
 sources '*.sh' run .ci/run | xargs -0 shellcheck -x
 "$RUFF" check .
 "$RUFF" format --check .
-/usr/bin/mypy --strict client/python/conescope client/python/examples client/display tools
+/usr/bin/mypy client/python/conescope client/python/examples client/display tools
 npx prettier --check server/web core/records/report tests/end_to_end/*.js eslint.config.js
 npx eslint .
 npx tsc

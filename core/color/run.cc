@@ -93,7 +93,7 @@ void Run::Record(const AnsweredTrial& trial) {
   ++tally.trials;
   tally.correct += static_cast<int>(trial.correct());
   tally.expected_correct += predicted;
-  tally.variance += predicted * (1 - predicted);
+
   ++performance_.chosen_positions[trial.chosen_position - 1];
   if (!trial.correct()) {
     ++performance_.wrong_by_chosen[trial.chosen_position - 1];

@@ -41,7 +41,6 @@ struct Tally {
   int trials = 0;
   int correct = 0;
   double expected_correct = 0;
-  double variance = 0;  // Of the number correct, by those predictions.
 };
 
 // Counts of the answers so far, less practice and voided trials.

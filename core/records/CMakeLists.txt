@@ -6,4 +6,5 @@ conescope_library(records PLUMBING
   PRIVATE PkgConfig::matio OpenSSL::Crypto PNG::PNG JPEG::JPEG)
 
 find_file(CHART_JS chart.min.js PATHS /usr/share/javascript/chart.js REQUIRED)
-conescope_embed(conescope_records ReportAsset ${CHART_JS} report/plots.js report/report.js report/style.css)
+conescope_embed(conescope_records ReportAsset ${CHART_JS} report/plots.js report/snapshot.js
+                report/report.js report/style.css)

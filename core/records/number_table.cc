@@ -205,9 +205,13 @@ absl::StatusOr<NumberTable> ParseNumberTable(std::string_view text, const std::s
     return Invalid("%s: larger than the limit of %d MB", filename, kMaxTableBytes >> 20);
   if (text.find('\0') != std::string_view::npos)
     return Invalid("%s is not UTF-8 text; save it as CSV (UTF-8)", filename);
-  if (std::ranges::count_if(text, [](char c) {
-        return c == ',' || c == ';' || c == '\t' || c == '|' || c == '\n';
-      }) > 2000000) {
+  int separators = 0;
+  for (char before = ' '; const char c : text) {
+    separators += static_cast<int>(c == ',' || c == ';' || c == '\t' || c == '|' || c == '\n' ||
+                                   c == '\r' || (c == ' ' && before != ' '));
+    before = c;
+  }
+  if (separators > 2000000) {
     return Invalid("%s: more than the limit of 2,000,000 cells", filename);
   }
   std::string comment;

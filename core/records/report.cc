@@ -42,8 +42,9 @@ v1::Report SessionsReport(const v1::Study& study,
 }
 
 std::string ReportHtml(const v1::Report& report) {
-  const std::string script = absl::StrFormat("%s\n%s\n%s", ReportAsset("chart.min.js"),
-                                             ReportAsset("plots.js"), ReportAsset("report.js"));
+  const std::string script =
+      absl::StrFormat("%s\n%s\n%s\n%s", ReportAsset("chart.min.js"), ReportAsset("plots.js"),
+                      ReportAsset("snapshot.js"), ReportAsset("report.js"));
   const std::string_view style = ReportAsset("style.css");
   const auto hash = [](std::string_view text) {
     return absl::Base64Escape(absl::HexStringToBytes(Sha256(text)));

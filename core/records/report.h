@@ -15,7 +15,7 @@ v1::Report SessionsReport(const v1::Study& study, const std::vector<v1::SessionS
 // One HTML file that draws `report` with the monitor's plotting code, and loads nothing.
 std::string ReportHtml(const v1::Report& report);
 
-// The file of that name among chart.min.js, plots.js, report.js and style.css, or nothing.
+// The file of that name in report/, or chart.min.js; else nothing.
 std::string_view ReportAsset(std::string_view name);
 
 }  // namespace conescope

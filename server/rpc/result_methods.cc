@@ -90,7 +90,10 @@ std::vector<Method> ResultMethods(LiveSessions& sessions, Feed& feed) {
                                               return absl::StatusOr<v1::SessionSnapshot>(
                                                   MakeSnapshot(session));
                                             }),
-      Unary<v1::ExportFilesRequest>(Caller::kViewer, Method::kHeavy, [&](const auto& request, const Caller& caller) { return ExportFiles(sessions, request, caller); }),
+      Unary<v1::ExportFilesRequest>(Caller::kViewer, Method::kHeavy,
+                                    [&](const auto& request, const Caller& caller) {
+                                      return ExportFiles(sessions, request, caller);
+                                    }),
       Unary<v1::ExportArchiveRequest>(Caller::kViewer, Method::kHeavy,
                                       [&](const auto& request, const Caller& caller) {
                                         return ExportArchive(sessions, request, caller);

@@ -19,7 +19,7 @@ absl::StatusOr<v1::Session> CreateSession(LiveSessions& sessions,
   if (!session.has_seed()) session.set_seed(std::stoull(RandomHex(7), nullptr, 16) >> 4);
   *session.mutable_create_time() = ToTimestamp(absl::Now());
   ASSIGN_OR_RETURN(SessionMachine machine, SessionMachine::Replay(std::move(study), session, {}));
-  ASSIGN_OR_RETURN(const std::string name, sessions.Add(std::move(machine), request.request_id()));
+  ASSIGN_OR_RETURN(const std::string name, sessions.Add(machine, request.request_id()));
   ASSIGN_OR_RETURN(Store::Session stored, sessions.store().GetSession(name));
   if (stored.summary.participant() != session.participant() ||
       stored.summary.age_years() != session.age_years()) {
@@ -41,9 +41,8 @@ absl::StatusOr<v1::Session> ImportSession(LiveSessions& sessions,
   const std::vector<v1::SessionEvent> events(request.events().begin(), request.events().end());
   ASSIGN_OR_RETURN(SessionMachine machine,
                    SessionMachine::Replay(std::move(study), session, events));
-  session = machine.summary();
-  RETURN_IF_ERROR(sessions.Add(std::move(machine), "").status());
-  return session;
+  RETURN_IF_ERROR(sessions.Add(machine, "").status());
+  return machine.summary();
 }
 
 absl::StatusOr<v1::ListSessionsResponse> ListSessions(Store& store,

@@ -42,15 +42,14 @@ std::shared_ptr<LiveSessions::Slot> LiveSessions::SlotOf(const std::string& name
 
 absl::Status LiveSessions::Refresh(const std::string& name, Slot& slot) {
   ASSIGN_OR_RETURN(const Store::Session stored, store_.GetSession(name));
+  if (std::exchange(slot.key, stored.key) != stored.key) slot.session.reset();
   if (slot.session && stored.revision == slot.revision) return absl::OkStatus();
   const int last = stored.summary.event_count();
   std::optional<SessionMachine> session = std::exchange(slot.session, std::nullopt);
   const auto importing = [](const v1::Session& summary) {
     return summary.state() == v1::SESSION_STATE_IMPORTING;
   };
-  if (session && (last < session->summary().event_count() || importing(stored.summary) ||
-                  importing(session->summary())))
-    session.reset();
+  if (session && (importing(stored.summary) || importing(session->summary()))) session.reset();
   ASSIGN_OR_RETURN(const auto events,
                    store_.GetEvents(name, session ? session->summary().event_count() : 0, last));
   if (session) {
@@ -101,16 +100,12 @@ absl::StatusOr<SessionMachine> LiveSessions::Copy(const std::string& name) {
   return *std::move(copy);
 }
 
-absl::StatusOr<std::string> LiveSessions::Add(SessionMachine session,
+absl::StatusOr<std::string> LiveSessions::Add(const SessionMachine& session,
                                               const std::string& request_id) {
   ASSIGN_OR_RETURN(std::string name,
                    store_.CreateSession(session.summary(), EventsAfter(session, 0), request_id));
   NoteChange();
-  if (name != session.summary().name()) return name;
-  const std::shared_ptr<Slot> slot = SlotOf(name);
-  const std::lock_guard lock(slot->mutex);
-  slot->session = std::move(session);
-  slot->revision = 0;
+
   return name;
 }
 

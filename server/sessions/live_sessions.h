@@ -46,7 +46,7 @@ class LiveSessions {
   absl::StatusOr<SessionMachine> Copy(const std::string& name);
 
   // Stores a new session; see Store::CreateSession().
-  absl::StatusOr<std::string> Add(SessionMachine session, const std::string& request_id);
+  absl::StatusOr<std::string> Add(const SessionMachine& session, const std::string& request_id);
 
   // Drops from memory a deleted session, or a deleted study with its sessions.
   void Forget(const std::string& name);
@@ -64,6 +64,7 @@ class LiveSessions {
     std::mutex mutex;      // Guards all below.
     std::optional<SessionMachine> session;
     int64_t revision = 0;
+    int64_t key = 0;
   };
 
   std::shared_ptr<Slot> SlotOf(const std::string& name);

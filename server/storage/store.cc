@@ -154,9 +154,9 @@ absl::StatusOr<std::string> Store::CreateSession(const v1::Session& summary,
 
 absl::StatusOr<Store::Session> Store::GetSession(const std::string& name) {
   ASSIGN_OR_RETURN(const auto row,
-                   Find("SELECT summary, revision FROM sessions WHERE name = $1", name));
+                   Find("SELECT summary, revision, id FROM sessions WHERE name = $1", name));
   ASSIGN_OR_RETURN(v1::Session summary, Decode<v1::Session>(row[0]));
-  return Session{std::move(summary), std::stoll(row[1])};
+  return Session{std::move(summary), std::stoll(row[1]), std::stoll(row[2])};
 }
 
 absl::StatusOr<v1::ListSessionsResponse> Store::ListSessions(const std::string& study,

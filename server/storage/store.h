@@ -47,6 +47,7 @@ class Store {
   struct Session {
     v1::Session summary;
     int64_t revision = 0;  // Rises with every change.
+    int64_t key = 0;       // Tells it from one of the same name that was deleted.
   };
   // Returns a name, as CreateStudy() does.
   absl::StatusOr<std::string> CreateSession(const v1::Session& summary,

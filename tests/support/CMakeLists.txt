@@ -1,3 +1,3 @@
 conescope_library(test_support PLUMBING PUBLIC GTest::gmock absl::statusor absl::strings)
 set_source_files_properties(paths.cc PROPERTIES COMPILE_DEFINITIONS
-  "CONESCOPE_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";CONESCOPE_BIN_DIR=\"${PROJECT_BINARY_DIR}/bin\"")
+  "CONESCOPE_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\"")

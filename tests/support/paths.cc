@@ -9,16 +9,8 @@
 
 namespace conescope::test {
 
-std::filesystem::path SourcePath(const std::string& relative) {
-  return std::filesystem::path(CONESCOPE_SOURCE_DIR) / relative;
-}
-
-std::filesystem::path ProgramPath(const std::string& name) {
-  return std::filesystem::path(CONESCOPE_BIN_DIR) / name;
-}
-
 std::filesystem::path SharedPath(const std::string& relative) {
-  return SourcePath("../shared") / relative;
+  return std::filesystem::path(CONESCOPE_SOURCE_DIR) / "../shared" / relative;
 }
 
 void ConformanceTest::SetUp() {

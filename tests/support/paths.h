@@ -9,12 +9,6 @@
 
 namespace conescope::test {
 
-// A file of the checkout, such as "docs/api.md".
-std::filesystem::path SourcePath(const std::string& relative);
-
-// A built program, such as "conescope-server".
-std::filesystem::path ProgramPath(const std::string& name);
-
 // A file of the outside data beside the checkout, such as "data/displays/propixx3_gamma.csv".
 std::filesystem::path SharedPath(const std::string& relative);
 

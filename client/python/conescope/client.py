@@ -62,7 +62,7 @@ class Client:
         patience: float = 600,
     ) -> None:
         self._connection = Connection(
-            url or os.environ.get("CONESCOPE_URL", "127.0.0.1:7412"),
+            url or os.environ.get("CONESCOPE_URL") or "127.0.0.1:7412",
             token or os.environ.get("CONESCOPE_TOKEN"),
             ca_cert or os.environ.get("CONESCOPE_CA_CERT"),
             timeout,

@@ -81,9 +81,9 @@ TEST(Display, TheNeutralBackgroundHasTheGreysConeRatios) {
           .lazyProduct(background);
   EXPECT_NEAR(cones[1] / cones[0], 0.865, 1e-3);
   EXPECT_NEAR(cones[2] / cones[0], 0.540, 1e-3);
-  // The paper's own background has about those ratios, with less room.
-  EXPECT_LE((background.array() - 0.5).abs().maxCoeff(),
-            (Display::Led16Background().array() - 0.5).abs().maxCoeff());
+  // With the most headroom, nearly all channels are equally far out.
+  const Eigen::ArrayXd offsets = (background.array() - 0.5).abs();
+  EXPECT_GE((offsets > offsets.maxCoeff() - 2e-3).count(), 12);
   EXPECT_EQ(display.Rank(), 15);
 }
 
@@ -93,7 +93,7 @@ TEST(Display, RefusesOneThatCannotDriveThreeCones) {
               test::FailsWith(absl::StatusCode::kInvalidArgument, "separately"));
 }
 
-TEST(NoiseField, GivesThePublishedThresholdOnLuminance) {
+TEST(NoiseField, HasTheAssumedLuminanceNoiseAndRefusesASingularField) {
   // An SD of 0.01 at the background, and sqrt(0.01^2 + 0.03^2) at a luminance contrast of 1 or
   // more.
   EXPECT_NEAR(std::sqrt(NoiseField::Default().Covariance({0, 0, 0})(2, 2)), 0.01, 1e-6);
