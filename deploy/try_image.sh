@@ -15,7 +15,7 @@ store() { buildah --root "$work/store" --runroot "$work/run" --storage-driver vf
 # From the Debian sources, and with the settings, that apt has here.
 # shellcheck disable=SC2016 # apt expands these.
 apt-get indextargets --format 'deb $(REPO_URI) $(RELEASE) main' | sort -u |
-  mmdebstrap --quiet --variant=apt --customize-hook='copy-in /etc/apt/apt.conf.d /etc/apt' \
+  mmdebstrap --quiet --variant=apt --setup-hook='copy-in /etc/apt/apt.conf.d /etc/apt' \
     bookworm "$work/base.tar" -
 base=$(store from scratch)
 store add --quiet "$base" "$work/base.tar" / >/dev/null

@@ -54,31 +54,25 @@ struct KeysKernel {
   }
 };
 
-// The top of the quartic through the largest sample and its four neighbours.
-HWY_INLINE V Peak(const CurveBlock& curve, int lane) {
-  constexpr int kLastPeak = 50;  // 640 nm.
-  std::array<V, 5> near;
-  near.fill(Splat(0));
-  for (int i = 2; i <= kLastPeak; ++i) {
-    const auto higher = Get(curve[i], lane) > near[2];
-    CONESCOPE_UNROLL
-    for (int k = 0; k < 5; ++k)
-      near[k] = hn::IfThenElse(higher, Get(curve[i + k - 2], lane), near[k]);
+// The curve's largest value at any whole nanometre. The S cone's top is jagged, so every interval
+// that comes near the largest sample is looked into.
+HWY_INLINE V Peak(const FundamentalsBatch::Tables& tables, const CurveBlock& curve, int lane) {
+  constexpr int kFirst = 3;  // 405 nm.
+  constexpr int kLast = 50;  // 640 nm.
+  V peak = Splat(0);
+  for (int i = kFirst; i <= kLast; ++i) peak = hn::Max(peak, Get(curve[i], lane));
+  const V near = Splat(0.975F) * peak;
+  for (int i = kFirst; i < kLast; ++i) {
+    if (hn::AllFalse(kTag, hn::Max(Get(curve[i], lane), Get(curve[i + 1], lane)) > near)) continue;
+    for (const auto& weights : tables.between) {
+      V value = Splat(0);
+      CONESCOPE_UNROLL
+      for (int k = 0; k < 8; ++k)
+        value = hn::MulAdd(Splat(weights[k]), Get(curve[i + k - 3], lane), value);
+      peak = hn::Max(peak, value);
+    }
   }
-  const V odd1 = near[3] - near[1];
-  const V odd2 = near[4] - near[0];
-  const V even1 = near[3] + near[1] - Splat(2) * near[2];
-  const V even2 = near[4] + near[0] - Splat(2) * near[2];
-  const V c1 = (Splat(8) * odd1 - odd2) * Splat(1.0F / 12);
-  const V c2 = (Splat(16) * even1 - even2) * Splat(1.0F / 24);
-  const V c3 = (odd2 - Splat(2) * odd1) * Splat(1.0F / 12);
-  const V c4 = (even2 - Splat(4) * even1) * Splat(1.0F / 24);
-  V t = Splat(0);
-  for (int step = 0; step < 2; ++step) {
-    const V slope = c1 + t * (Splat(2) * c2 + t * (Splat(3) * c3 + t * Splat(4) * c4));
-    t = Clamp(t - slope / hn::Min(Splat(2) * c2, Splat(-1e-20F)), -1, 1);
-  }
-  return near[2] + hn::Max(Splat(0), t * (c1 + t * (c2 + t * (c3 + t * c4))));
+  return peak;
 }
 
 HWY_INLINE V Deviation(const Lanes* scores, int parameter, int lane) {
@@ -120,7 +114,7 @@ void Fundamentals(const FundamentalsBatch::Tables& tables, const Lanes* scores, 
             hn::IfThenElse(depth < Splat(0.03F), series, Splat(1) - FastExp(hn::Neg(depth)));
         Put(passed[i] * absorbed, curve[i], lane);
       }
-      const V scale = Splat(1) / Peak(curve, lane);
+      const V scale = Splat(1) / Peak(tables, curve, lane);
       for (Lanes& value : curve) Put(scale * Get(value, lane), value, lane);
     }
   }
@@ -159,6 +153,10 @@ FundamentalsBatch::FundamentalsBatch(const Viewing& viewing, SpectralUnits units
     tables_.lens[i] = std::numbers::ln10 * filters(i, 0);
     tables_.macula[i] = std::numbers::ln10 * filters(i, 1);
   }
+  const Eigen::MatrixXd between =
+      Spline(Eigen::VectorXd::LinSpaced(8, -15, 20),
+             Eigen::MatrixXd::Identity(8, 8))(Eigen::Vector4d(1, 2, 3, 4));
+  for (int i = 0; i < between.size(); ++i) tables_.between[i % 4][i / 4] = between(i);
   for (int cone = 0; cone < 3; ++cone) {
     tables_.pigment_densities[cone] = std::numbers::ln10 * physiology.pigment_density(cone);
     const Eigen::VectorXd coefficients = Physiology::LogAbsorbance(cone).BSplineCoefficients();

@@ -28,6 +28,8 @@ class FundamentalsBatch {
     std::array<float, 3> pigment_densities;
     // B-spline coefficients, carried kMargin steps past each end.
     std::array<std::array<float, kWavelengthCount + 2 * kMargin>, 3> log_absorbances;
+    // From eight samples to the spline through them, at 1 to 4 nm past the fourth.
+    std::array<std::array<float, 8>, 4> between;
   };
 
   explicit FundamentalsBatch(const Viewing& viewing, SpectralUnits units = SpectralUnits::kEnergy);

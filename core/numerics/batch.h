@@ -35,8 +35,10 @@ class Batch {
   int padded_size() const { return blocks() * kBlock; }
 
   // The `fields` consecutive Lanes of one block.
-  Lanes* block(int index) { return &data_[static_cast<size_t>(index) * fields_]; }
-  const Lanes* block(int index) const { return &data_[static_cast<size_t>(index) * fields_]; }
+  Lanes* block(int index) { return data_.data() + static_cast<size_t>(index) * fields_; }
+  const Lanes* block(int index) const {
+    return data_.data() + static_cast<size_t>(index) * fields_;
+  }
 
   float& operator()(int member, int field) {
     return block(member / kBlock)[field].at[member % kBlock];

@@ -64,8 +64,9 @@ TEST(Fundamentals, TheVectorKernelAgreesWithTheScalarOne) {
         const Eigen::MatrixX3d expected =
             ConeFundamentals(viewing, deviations, WavelengthGrid(), units);
         for (int i = 0; i < expected.size(); ++i) {
+          // The kernel finds each peak from samples 5 nm apart.
           ASSERT_NEAR(cones[i / kWavelengthCount][i % kWavelengthCount].at[lane], expected(i),
-                      1.5e-3);
+                      4e-3);
         }
       }
     }

@@ -13,7 +13,8 @@ class ToyTest : public testing::TestWithParam<bool> {};
 // The exact posterior is a sum over a fine grid of the latent.
 TEST_P(ToyTest, ParticlesMatchTheExactPosterior) {
   const ToyModel model;
-  for (const uint64_t seed : {1, 2}) {
+  double learnt = 0;
+  for (const uint64_t seed : {1, 2, 3}) {
     Estimator estimator(Posterior(model, seed),
                         GetParam() ? Estimator::Protocol(OptimalProtocol()) : Staircase(10));
     Random random(seed, "toy");
@@ -35,14 +36,23 @@ TEST_P(ToyTest, ParticlesMatchTheExactPosterior) {
           [&](double angle) { return correct ? chance(angle) : 1 - chance(angle); });
     }
     exact /= exact.sum();
-    const double mean = (exact * angles).sum();
-    const double sd = std::sqrt((exact * (angles - mean).square()).sum());
     const Posterior& posterior = estimator.posterior();
-    EXPECT_NEAR(WeightedSum(posterior.observers(), {0, 1}, posterior.weights())[0], mean,
-                0.15 * sd);
-    EXPECT_NEAR(posterior.Spread({0, 1}) / sd, 1, 0.2);
-    EXPECT_LT(sd, GetParam() ? 0.1 : 0.25) << "the prior's is 0.3";
+    const Eigen::ArrayXf particles = posterior.observers().Field(0);
+    // The Kolmogorov distance between the two distributions.
+    double below = 0;
+    double distance = 0;
+    for (int i = 0; i < angles.size(); ++i) {
+      below += exact[i];
+      if (i % 20 == 0)
+        distance = std::max(
+            distance,
+            std::abs((particles <= angles[i]).select(posterior.weights(), 0).sum() - below));
+    }
+    EXPECT_LT(distance, 0.1);
+    const Eigen::ArrayXd prior = (-latents.square() / 2).exp();
+    learnt += (exact * (1e-300 + exact / prior * prior.sum()).log()).sum() / 3;
   }
+  EXPECT_GT(learnt, 0.3) << "nats between the posterior and the prior";
 }
 INSTANTIATE_TEST_SUITE_P(Protocols, ToyTest, testing::Bool());
 

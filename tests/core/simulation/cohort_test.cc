@@ -23,7 +23,7 @@ TEST(Cohort, ScoresDoNotDependOnThreadsOrShards) {
   EXPECT_NE(shard[0].distance, whole[3].distance);
 }
 
-TEST(Cohort, SixtyOptimalTrialsDoWhatThreeHundredOfThePapersDoAndAreHonest) {
+TEST(Statistical, SixtyOptimalTrialsDoWhatThreeHundredOfThePapersDoAndAreHonest) {
   const Cohort cohort{.seed = 21, .observers = 30, .score_bands = true};
   const Outcome optimal = OutcomeOf(test::World(false), 60, cohort);
   const Outcome paper = OutcomeOf(PaperExperiment(2, test::World(false))[0], 300, cohort);
@@ -33,7 +33,7 @@ TEST(Cohort, SixtyOptimalTrialsDoWhatThreeHundredOfThePapersDoAndAreHonest) {
               1, 0.45);
 }
 
-TEST(Cohort, ColourDeficiencyIsFlaggedAndNormalVisionIsNot) {
+TEST(Statistical, ColourDeficiencyIsFlaggedAndNormalVisionIsNot) {
   for (int kind = 0; kind <= static_cast<int>(Deficiency::kTritanopia); ++kind) {
     Condition condition = test::World(true);
     condition.deficiency = static_cast<Deficiency>(kind);
