@@ -30,7 +30,13 @@ absl::StatusOr<Presenter> OpenDevice(const DisplayFlags& flags, const Client& cl
   request.set_name(StudyOf(session.name()));
   ASSIGN_OR_RETURN(v1::Study message, client.Call<v1::Study>(request));
   ASSIGN_OR_RETURN(const auto study, PreparedStudy::Create(std::move(message)));
-  if (flags.device == "window") return WindowPresenter(*study, flags.window);
+  if (flags.device == "window") {
+    const auto& channels = study->study().display().channels();
+    if (channels.size() == 3 && !channels[0].has_response()) {
+      std::cerr << "The study has no response curves, so the monitor must have been linearised.\n";
+    }
+    return WindowPresenter(*study, flags.window);
+  }
   return SimulatedPresenter(*study, session.age_years(), flags.seed);
 }
 

@@ -32,9 +32,9 @@ absl::Status Initialize(const DataFlags& data, const std::vector<std::string>& h
   return absl::OkStatus();
 }
 
-void AddTokenCommands(Command token) {
+void AddTokenCommands(Command token, DataFlags& data) {
   Command create = token.Subcommand("create", "Make a token, and print it this once");
-  const DataFlags& create_in = DataFlags::AddTo(create);
+  data.AddTo(create);
   auto& wanted = create.Make<StoredToken>();
   create.Add("--role", &wanted.role, "What it may do")
       .Choices({"booth", "viewer", "admin"})
@@ -42,7 +42,7 @@ void AddTokenCommands(Command token) {
   create.Add("--study", &wanted.study, "Limit it to this study").ValueName("NAME");
   create.Add("--label", &wanted.label, "Whose it is");
   create.Run([&]() -> absl::Status {
-    ASSIGN_OR_RETURN(const auto store, create_in.OpenStore());
+    ASSIGN_OR_RETURN(const auto store, data.OpenStore());
     const bool bare = !wanted.study.empty() && !wanted.study.starts_with("studies/");
     ASSIGN_OR_RETURN(
         const std::string made,
@@ -52,7 +52,8 @@ void AddTokenCommands(Command token) {
   });
 
   Command list = token.Subcommand("list", "List the tokens");
-  list.Run([&data = DataFlags::AddTo(list)]() -> absl::Status {
+  data.AddTo(list);
+  list.Run([&data]() -> absl::Status {
     ASSIGN_OR_RETURN(const auto store, data.OpenStore());
     ASSIGN_OR_RETURN(const auto tokens, store->ListTokens());
     Table table({"id", "role", "study", "label"});
@@ -66,7 +67,8 @@ void AddTokenCommands(Command token) {
   Command revoke = token.Subcommand("revoke", "Revoke a token, at once");
   auto& id = revoke.Make<std::string>();
   revoke.Add("id", &id, "Its id in the list, or the token itself").Required();
-  revoke.Run([&id, &data = DataFlags::AddTo(revoke)]() -> absl::Status {
+  data.AddTo(revoke);
+  revoke.Run([&id, &data]() -> absl::Status {
     ASSIGN_OR_RETURN(const auto store, data.OpenStore());
     ASSIGN_OR_RETURN(const auto tokens, store->ListTokens());
     const auto found = std::ranges::find_if(
@@ -96,15 +98,16 @@ absl::Status Transfer(const DataFlags& data, const std::string& file, bool resto
 
 }  // namespace
 
-void AddAdministration(Command program) {
+void AddAdministration(Command program, DataFlags& data) {
   Command init = program.Subcommand("init", "Make a TLS certificate and the first token");
   auto& hosts = init.Make<std::vector<std::string>>();
   init.Add("--host", &hosts, "The names or addresses by which clients reach this server")
       .Required()
       .ValueName("NAME");
-  init.Run([&hosts, &data = DataFlags::AddTo(init)] { return Initialize(data, hosts); });
+  data.AddTo(init);
+  init.Run([&hosts, &data] { return Initialize(data, hosts); });
 
-  AddTokenCommands(program.Subcommand("token", "Make, list and revoke tokens"));
+  AddTokenCommands(program.Subcommand("token", "Make, list and revoke tokens"), data);
 
   for (const bool restoring : {false, true}) {
     Command command =
@@ -112,9 +115,8 @@ void AddAdministration(Command program) {
                   : program.Subcommand("backup", "Copy the database into a new SQLite file");
     auto& file = command.Make<std::string>();
     command.Add("file", &file, "The backup").Required();
-    command.Run([&file, restoring, &data = DataFlags::AddTo(command)] {
-      return Transfer(data, file, restoring);
-    });
+    data.AddTo(command);
+    command.Run([&file, restoring, &data] { return Transfer(data, file, restoring); });
   }
 }
 

@@ -1,6 +1,7 @@
 #ifndef CONESCOPE_SERVER_APP_COMMANDS_H_
 #define CONESCOPE_SERVER_APP_COMMANDS_H_
 
+#include <array>
 #include <filesystem>
 #include <memory>
 #include <string>
@@ -14,7 +15,8 @@ class Store;
 
 // Where a server keeps what it has.
 struct DataFlags {
-  static DataFlags& AddTo(Command command);
+  // To the program and to each subcommand, so that they may stand before its name or after it.
+  std::array<Option, 2> AddTo(Command command);
 
   // Makes the folder, for this user alone, if it is missing.
   absl::Status MakeFolder() const;
@@ -29,9 +31,10 @@ struct DataFlags {
 };
 
 // What conescope-server does without a subcommand.
-void AddServing(Command program);
+// Returns the options that the subcommands share.
+DataFlags& AddServing(Command program);
 // init, token, backup and restore. They work while a server runs.
-void AddAdministration(Command program);
+void AddAdministration(Command program, DataFlags& data);
 
 }  // namespace conescope
 

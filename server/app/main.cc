@@ -5,7 +5,6 @@ int main(int argc, char** argv) {
   return conescope::RunProgram(
       "conescope-server", "Runs Conescope sessions over gRPC and HTTP, and serves the monitor.",
       argc, argv, [](conescope::Command program) {
-        conescope::AddServing(program);
-        conescope::AddAdministration(program);
+        conescope::AddAdministration(program, conescope::AddServing(program));
       });
 }

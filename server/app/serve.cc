@@ -131,16 +131,12 @@ absl::Status Serve(const ServeFlags& flags, const DataFlags& data) {
 
 }  // namespace
 
-DataFlags& DataFlags::AddTo(Command command) {
-  auto& flags = command.Make<DataFlags>();
-  command
-      .Add("--data-dir", &flags.data_dir, "The folder of the SQLite database and the certificate")
-      .Environment("CONESCOPE_DATA_DIR")
-      .ValueName("DIR");
-  command.Add("--database", &flags.database_url, "A postgresql:// URL, to use in place of SQLite")
-      .Environment("CONESCOPE_DATABASE")
-      .ValueName("URL");
-  return flags;
+std::array<Option, 2> DataFlags::AddTo(Command command) {
+  return {
+      command.Add("--data-dir", &data_dir, "The folder of the SQLite database and the certificate")
+          .ValueName("DIR"),
+      command.Add("--database", &database_url, "A postgresql:// URL, to use in place of SQLite")
+          .ValueName("URL")};
 }
 
 absl::Status DataFlags::MakeFolder() const {
@@ -163,9 +159,12 @@ absl::StatusOr<std::unique_ptr<Store>> DataFlags::OpenStore() const {
   return Store::Open(database_url);
 }
 
-void AddServing(Command program) {
+DataFlags& AddServing(Command program) {
   auto& flags = program.Make<ServeFlags>();
-  const DataFlags& data = DataFlags::AddTo(program);
+  auto& data = program.Make<DataFlags>();
+  auto [folder, database] = data.AddTo(program);
+  folder.Environment("CONESCOPE_DATA_DIR");
+  database.Environment("CONESCOPE_DATABASE");
   program.Add("--grpc-listen", &flags.grpc_listen, "Where to serve gRPC")
       .Environment("CONESCOPE_GRPC_LISTEN")
       .ValueName("HOST:PORT");
@@ -199,6 +198,7 @@ void AddServing(Command program) {
       .Environment("CONESCOPE_LOG_LEVEL")
       .Choices({"debug", "info", "warn", "error"});
   program.Run([&] { return Serve(flags, data); });
+  return data;
 }
 
 }  // namespace conescope

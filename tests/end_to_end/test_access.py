@@ -205,6 +205,28 @@ def test_tls_works_and_the_doctor_names_what_is_wrong(tmp_path):
             server.client(token=secret)
 
 
+def test_the_data_folder_may_be_named_before_the_subcommand_or_in_the_environment(tmp_path):
+    elsewhere = {"CONESCOPE_DATA_DIR": str(tmp_path / "b")}
+    run(
+        "conescope-server",
+        "--data-dir",
+        tmp_path / "a",
+        "token",
+        "create",
+        "--role",
+        "booth",
+        env=elsewhere,
+    )
+    assert (
+        "booth"
+        in run(
+            "conescope-server", "token", "list", "--data-dir", tmp_path / "a", env=elsewhere
+        ).stdout
+    )
+    assert "booth" not in run("conescope-server", "token", "list", env=elsewhere).stdout
+    assert (tmp_path / "b/conescope.db").exists()
+
+
 def test_calls_past_the_rate_limit_are_refused(tmp_path):
     with Server(tmp_path / "data", "--rate-limit", "0.01") as server:
         assert [server.post("GetServerInfo", {})[0] for _ in range(2)] == [200, 429]

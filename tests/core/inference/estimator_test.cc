@@ -70,6 +70,15 @@ TEST(Staircase, GoesTwoDownAndOneUpWithinTheGamut) {
   EXPECT_EQ(steps_down, (std::vector{0, 0, 0, 1, 1, 2, 2, 1, 1, 2}));
 }
 
+TEST(Estimator, ProposesNothingRatherThanADesignThatIsNotFinite) {
+  const ToyModel model;
+  Candidates broken{Batch(kBlock, 1), Eigen::ArrayXf::Zero(kBlock)};
+  std::ranges::fill(broken.latents.values(), std::numeric_limits<float>::quiet_NaN());
+  Random random(1, "test");
+  EXPECT_FALSE(Estimator(Posterior(model, broken), OptimalProtocol()).Propose(random));
+  EXPECT_FALSE(Estimator(Posterior(model, broken), Staircase(10)).Propose(random));
+}
+
 TEST(Fisher, TheDistortionsBeatRandomDirections) {
   Random random(5, "test");
   const auto normals = [&](int rows, int columns) -> Eigen::MatrixXd {
