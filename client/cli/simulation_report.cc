@@ -66,7 +66,7 @@ void AddRecovery(v1::FigureGroup& group, const std::string& title, const Conditi
                  const Score& score) {
   v1::Figure& curves =
       AddFigure(group, absl::StrFormat("%s (error %.3f)", title, Outcome::Error(score)),
-                "Wavelength (nm)", "Sensitivity (energy, peak 1)");
+                "Wavelength (nm)", "Energy units, peak 1");
   v1::Figure& parameters = AddFigure(group, title + ": parameters", "", "Deviation (prior SDs)");
   for (const Parameter& parameter : kParameters) parameters.add_categories(parameter.name);
   const Eigen::VectorXd grid = WavelengthGrid(400, 700, 5);
