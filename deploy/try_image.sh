@@ -24,23 +24,23 @@ store bud --isolation chroot --pull-never --format docker --build-arg BASE=local
   -f "$root/deploy/Dockerfile" -t localhost/conescope "$root"
 
 container=$(store from --pull-never localhost/conescope)
-install -d -o 10001 -m 0700 "$work/data"
-inside() { store run --isolation chroot -v "$work/data:/data" "$container" -- "$@"; }
+inside() { store run --isolation chroot "$container" -- "$@"; }
 token=$(inside conescope-server init --host localhost)
 # The container shares this machine's network, so it listens on loopback.
 # shellcheck disable=SC2016 # The inner shell expands $$.
 inside sh -c 'echo $$ >pid; exec conescope-server --grpc-listen 127.0.0.1:0 --http-listen 127.0.0.1:0 \
   --require-tokens --tls-cert certificate.pem --tls-key key.pem >addresses' &
 for _ in {1..100}; do
-  grep -qs Monitor "$work/data/addresses" && break
+  inside grep -qs Monitor addresses && break
   sleep 0.2
 done
-server=$(cat "$work/data/pid")
-address=$(awk '/^gRPC/ {print $2}' "$work/data/addresses")
+server=$(inside cat pid)
+address=$(inside cat addresses | awk '/^gRPC/ {print $2}')
 client() {
   inside env CONESCOPE_SERVER="$address" CONESCOPE_TOKEN="$token" CONESCOPE_CA_CERT=certificate.pem "$@"
 }
-inside curl -fsS --cacert certificate.pem "$(awk '/^Monitor/ {print $2}' "$work/data/addresses")readyz"
+inside curl -fsS --cacert certificate.pem \
+  "$(inside cat addresses | awk '/^Monitor/ {print $2}')readyz"
 client conescope study create --id image --display led16 --field-size 2
 session=$(client conescope session create --study image --participant simulated --age 30 --quiet)
 client conescope-display --device simulated --session "$session" | grep 'Finished after 200 of 200'

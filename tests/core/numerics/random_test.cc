@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 #include <set>
 #include <vector>
 
@@ -17,7 +18,7 @@ double DistanceFromNormal(std::vector<float> values) {
   const auto count = static_cast<double>(values.size());
   double worst = 0;
   for (size_t i = 0; i < values.size(); ++i) {
-    const double expected = 0.5 * std::erfc(-values[i] / std::sqrt(2.0));
+    const double expected = 0.5 * std::erfc(-values[i] / std::numbers::sqrt2);
     worst = std::max(worst, std::abs(expected - static_cast<double>(i) / count));
   }
   return worst * std::sqrt(count);
