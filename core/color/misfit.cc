@@ -42,8 +42,13 @@ void MisfitMonitor::Update(const Posterior& posterior, const StimulusPair& pair,
   const auto log_ratio = [&](double rival) {
     return std::log(correct ? rival / predicted : (1 - rival) / (1 - predicted));
   };
-  if (posterior.answers() >= kAnomalousAnswers) anomalous_.reset();
-  if (anomalous_) anomaly_evidence_ += log_ratio(anomalous_->Update(pair, correct));
+  if (anomalous_) {
+    anomaly_evidence_ += log_ratio(anomalous_->Update(pair, correct));
+    const double narrowed = (0.2 - posterior.Spread(model_->fundamentals_fields())) / 0.08;
+    maturity_ =
+        std::clamp(std::min(narrowed, 1.0 * posterior.answers() / kAnomalousAnswers), 0.0, 1.0);
+    if (maturity_ == 1) anomalous_.reset();
+  }
   const Batch sample =
       posterior.observers().Select(Resample(posterior.weights(), kBlindObservers, 0.5));
   for (int axis = 0; axis < 2; ++axis) {
@@ -63,9 +68,8 @@ double MisfitMonitor::Blindness(const Posterior& posterior, int axis) const {
 }
 
 bool MisfitMonitor::Misfits(const Posterior& posterior) const {
-  // For normal observers the evidence of an anomaly falls steadily, so less of it suffices later.
-  const double anomaly_threshold =
-      5 - 4.5 * std::min(1.0, 1.0 * posterior.answers() / kAnomalousAnswers);
+  // Telling trials drive a normal observer's evidence far below 0, so after them less suffices.
+  const double anomaly_threshold = 5 - 4.5 * maturity_;
   const Eigen::VectorXd scores =
       WeightedSum(posterior.latents(), {0, kParameterCount}, posterior.weights());
   constexpr double kRarerThanOneInAThousand = 26.1;  // Chi-squared, with 8 degrees of freedom.

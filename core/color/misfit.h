@@ -31,9 +31,12 @@ class MisfitMonitor {
 
   const ColorModel* model_;
   // Observers whose L or M cone lies far toward the other. A fixed set cannot keep up with the
-  // particles for ever, so it is dropped after some answers.
+  // particles for ever, so it is dropped once `maturity_` is 1.
   std::optional<Posterior> anomalous_;
-  // Logs of likelihood ratios: for those, and for the posterior's observers made blind on an axis.
+  // From 0 to 1, as the answers grow many and the posterior narrow.
+  double maturity_ = 0;
+  // Logs of likelihood ratios: for the anomalous observers, and for the posterior's observers made
+  // blind on an axis.
   double anomaly_evidence_ = 0;
   std::array<double, 2> blindness_evidence_ = {};
 };
