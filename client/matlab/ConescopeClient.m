@@ -13,9 +13,7 @@ classdef ConescopeClient
 
   properties
     url
-    token
-    caCert
-    timeout = 30;  % Seconds, for one attempt.
+    options  % The weboptions of every call. Its Timeout holds for one attempt.
     patience = 0;  % Seconds for which a call is tried again: 600, once the server has answered.
   end
 
@@ -27,8 +25,10 @@ classdef ConescopeClient
       if nargin < 3, caCert = getenv('CONESCOPE_CA_CERT'); end
       if isempty(url), url = 'http://127.0.0.1:7412'; end
       client.url = regexprep(char(url), '/$', '');
-      client.token = strtrim(char(token));
-      client.caCert = char(caCert);
+      options = weboptions('Timeout', 30, 'ContentType', 'text');
+      if ~isempty(token), options.HeaderFields = {'Authorization', ['Bearer ' strtrim(char(token))]}; end
+      if ~isempty(caCert), options.CertificateFilename = char(caCert); end
+      client.options = options;
       info = client.call('GetServerInfo', struct());
       if ~strncmp(info.version, '0.1.', 4)
         error('conescope:version', 'version: the server is %s, and this client 0.1', info.version);
@@ -104,7 +104,7 @@ classdef ConescopeClient
       end
       address = [client.url '/conescope.v1.' service '/' method '?errors=inline'];
       try
-        text = conescopePost(address, json, client);
+        text = webwrite(address, 'json', json, client.options);
       catch failure
         message = sprintf('address or TLS: no reply from %s (%s). Give the monitor''s address.', client.url, failure.message);
         reply.error = struct('code', 'unavailable', 'message', message);
